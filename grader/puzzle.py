@@ -1,0 +1,20 @@
+"""A puzzle in the abstract: numbered stacks of the items 1 to n."""
+
+from dataclasses import dataclass
+
+Position = tuple[tuple[int, ...], ...]
+"""The items on each stack, bottom first."""
+
+
+@dataclass(frozen=True)
+class Puzzle:
+    start: Position
+    goal: Position
+    ordered: bool
+    """Whether an item may only go on a larger one."""
+    routes: frozenset[tuple[int, int]]
+    """The (from, to) pairs of stacks that a move may take."""
+
+    @property
+    def size(self) -> int:
+        return sum(map(len, self.start))

@@ -1,0 +1,44 @@
+"""Keeps other people's text harmless in every format."""
+
+import re
+from collections.abc import Iterable
+from itertools import groupby
+
+# Controls, surrogates, line and direction overrides, and the two characters that XML forbids besides.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def printable(text: str) -> str:
+    """One line, with whatever could act on a terminal or break a format spelt out as an escape."""
+    if not text.isprintable():
+        text = _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], text)
+    # The CI runners of GitHub and Azure obey these wherever they stand in a log.
+    return text.replace("##[", "## [").replace("##vso[", "## vso[")
+
+
+def printable_lines(text: str) -> list[str]:
+    return [printable(line.expandtabs(4)) for line in text.split("\n")]
+
+
+def without_ci_commands(text: str) -> str:
+    """GitHub's runner also obeys `::` at the start of a line, however far it is indented."""
+    return re.sub(r"(?m)^([^\S\n]*):(?=:)", r"\1: ", text)
+
+
+def shorten(text: str, width: int) -> str:
+    return text if len(text) <= width else text[: width - 3] + "..."
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def listed(names: list[str] | tuple[str, ...], most: int = 8) -> str:
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more
+
+
+def ranges(numbers: Iterable[int]) -> str:
+    """Like 1-6,20."""
+    runs = [[n for _, n in run] for _, run in groupby(enumerate(sorted(set(numbers))), lambda pair: pair[1] - pair[0])]
+    return ",".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
