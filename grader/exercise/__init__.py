@@ -1,0 +1,1 @@
+"""Exercises are data: a YAML file is read (document), checked (checks) and made into cases (loading, cases)."""

@@ -1,0 +1,199 @@
+"""Reads an exercise file and those that it extends, remembering where each value was written."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from grader.errors import UsageError
+from grader.text import printable
+
+FORMAT_VERSION = 1
+FILE_NAME = "exercise.yaml"
+_MOST_BYTES = 256 * 2**10
+_DEEPEST = 8
+_LONGEST_CHAIN = 20
+_MERGED = ("points", "limits", "hints", "rules")
+_EITHER_OR = {"optimum": "budget", "budget": "optimum"}
+
+Key = tuple[str | int, ...]
+
+_PACKAGE = Path(__file__).parent.parent
+SCHEMA = _PACKAGE / "schemas" / "exercise.json"
+TEMPLATE = _PACKAGE / "exercise" / "template"
+SHIPPED = _PACKAGE / "exercises" if (_PACKAGE / "exercises").is_dir() else _PACKAGE.parent / "exercises"
+"""Inside the package once it is installed; beside it in a checkout."""
+
+
+def shipped_names() -> list[str]:
+    return sorted(path.parent.name for path in SHIPPED.glob(f"*/{FILE_NAME}"))
+
+
+def locate(name: str | os.PathLike[str], beside: Path) -> Path:
+    """A bare name is a shipped exercise if there is one: a folder that a student made cannot take its place."""
+    if isinstance(name, str) and name in shipped_names():
+        return SHIPPED / name / FILE_NAME
+    path = beside / name
+    if (file := path / FILE_NAME if path.is_dir() else path).is_file():
+        return file
+    raise ValueError(f"there is no exercise {os.fspath(name)!r}; give a path, or one of {', '.join(shipped_names())}")
+
+
+class Document:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.files: tuple[Path, ...] = (path,)
+        self.data: dict[str, Any] = {}
+        self._places: dict[Key, tuple[Path, int]] = {(): (path, 1)}
+        self._options: dict[str, str] = {}
+
+    @property
+    def is_shipped(self) -> bool:
+        return self.path.parent.parent == SHIPPED
+
+    def place(self, key: Key) -> tuple[Path, int]:
+        while key not in self._places:
+            key = key[:-1]
+        return self._places[key]
+
+    def key_for(self, group: Key, name: str) -> Key:
+        """Where a setting comes from: this entry of `cases`, or else the top level."""
+        return (*group, name) if group and name in self.data["cases"][group[1]] else (name,)
+
+    def fault(self, key: Key, advice: str) -> UsageError:
+        if key and key[0] in self._options:
+            return UsageError(printable(f"{self._options[str(key[0])]}: {advice}"))
+        path, line = self.place(key)
+        return _fault(
+            path, line, f"{'.'.join(part for part in key if isinstance(part, str))}: {advice}" if key else advice
+        )
+
+    def unreachable(self, group: Key, n: int) -> UsageError:
+        key = self.key_for(group, "goal")
+        advice = f"for n = {n} no legal moves reach the goal; change `goal`, or allow more in `rules`"
+        # An inherited goal is not the thing to mend, if this file has changed the rules.
+        return self.fault(("rules",) if self.place(key)[0] != self.path == self.place(("rules",))[0] else key, advice)
+
+    @contextmanager
+    def blaming(self, *key: str | int) -> Iterator[None]:
+        """Report a ValueError in the block as a mistake at this key."""
+        try:
+            yield
+        except ValueError as error:
+            raise self.fault(key, str(error)) from None
+
+    def override(self, key: str, value: object) -> None:
+        """Take a value from the command line, whose option is then the thing to blame."""
+        self.data[key] = value
+        self._options[key] = f"--{key}"
+
+    def inherit(self, parent: "Document") -> None:
+        for key, value in parent.data.items():
+            if key in ("name", "examples") or _EITHER_OR.get(key) in self.data.keys() - parent.data.keys():
+                continue
+            if key in _MERGED and key in self.data:
+                self.data[key] = value | self.data[key]
+            self.data.setdefault(key, value)
+        self._places = parent._places | self._places
+        self.files += parent.files
+
+
+def read(path: Path, extended_by: tuple[Path, ...] = ()) -> Document:
+    document = Document(path)
+    document.data = _parse(document)
+    if not document.is_shipped:  # The tests hold those to the schema, and jsonschema takes longer to load than grading.
+        from grader.exercise.checks import check_schema
+
+        check_schema(document)
+    if parent_name := document.data.pop("extends", None):
+        with document.blaming("extends"):
+            parent = locate(parent_name, path.parent)
+            chain = (*extended_by, path.resolve())
+            if parent.resolve() in chain:
+                raise ValueError(f"{parent_name!r} leads back to this file; remove one `extends` of the circle")
+            if len(chain) == _LONGEST_CHAIN:
+                raise ValueError(f"more than {_LONGEST_CHAIN} files extend one another; extend the first one directly")
+        document.inherit(read(parent, chain))
+    return document
+
+
+def _fault(path: Path, line: int, advice: str) -> UsageError:
+    return UsageError(printable(f"{path}, line {line}: {advice}"))
+
+
+def _parse(document: Document) -> dict[str, Any]:
+    path = document.path
+    with path.open("rb") as stream:
+        content = stream.read(_MOST_BYTES + 1)
+    if len(content) > _MOST_BYTES:
+        raise _fault(path, 1, f"an exercise file may have at most {_MOST_BYTES // 2**10} kB")
+    try:
+        loader = _Loader(content, document)
+        root = loader.get_single_node()
+        data = loader.value(root, ()) if root else None
+    except yaml.MarkedYAMLError as error:
+        mark = error.problem_mark or error.context_mark
+        advice = (
+            "indent with spaces, not tabs"
+            if "'\\t'" in str(error.problem)
+            else "check the indentation, quotes and brackets"
+        )
+        raise _fault(
+            path, mark.line + 1 if mark else 1, f"this is not valid YAML ({error.problem}); {advice}"
+        ) from None
+    except yaml.reader.ReaderError as error:
+        raise _fault(
+            path, content[: error.position].count(b"\n") + 1, "this is not UTF-8 text; save it as UTF-8"
+        ) from None
+    if not isinstance(data, dict):
+        raise _fault(path, 1, "an exercise is a list of `key: value` lines; `grader new` writes one to start from")
+    return data
+
+
+class _Loader(yaml.SafeLoader):
+    """Refuses what YAML would let by in silence: a repeated key, an alias, 010 for 8, 1:30 for 90."""
+
+    def __init__(self, content: bytes, document: Document) -> None:
+        super().__init__(content)
+        self._document = document
+        self._depth = 0
+
+    def compose_node(self, parent: Any, index: Any) -> Any:
+        line = self.peek_event().start_mark.line + 1  # type: ignore[no-untyped-call]
+        if self.check_event(yaml.AliasEvent):
+            raise _fault(self._document.path, line, "aliases are not supported; write the value out, or use `extends`")
+        if self._depth == _DEEPEST:
+            raise _fault(self._document.path, line, "this is nested more deeply than any setting; remove some brackets")
+        self._depth += 1
+        node = super().compose_node(parent, index)
+        self._depth -= 1
+        return node
+
+    def value(self, node: yaml.Node, key: Key) -> Any:
+        path, places = self._document.path, self._document._places
+        line = node.start_mark.line + 1
+        places.setdefault(key, (path, line))
+        if isinstance(node, yaml.SequenceNode):
+            return [self.value(item, (*key, index)) for index, item in enumerate(node.value)]
+        if isinstance(node, yaml.MappingNode):
+            mapping = {}
+            for name_node, item in node.value:
+                name, line = str(name_node.value), name_node.start_mark.line + 1
+                if name in mapping:
+                    raise _fault(path, line, f"{name!r} is also given on line {places[(*key, name)][1]}; keep one")
+                places[(*key, name)] = (path, line)
+                mapping[name] = self.value(item, (*key, name))
+            return mapping
+        try:
+            if node.tag.endswith(":int"):
+                return int(node.value, 10)
+            if node.tag.endswith(":float"):
+                return number if abs(number := float(node.value)) < 1e300 else node.value
+            if node.tag.endswith(":timestamp"):
+                return node.value
+            return self.construct_object(node)
+        except (ValueError, KeyError):
+            return node.value

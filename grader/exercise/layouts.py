@@ -1,0 +1,39 @@
+"""The ways in which an exercise file can lay items out on stacks."""
+
+import hashlib
+from typing import Any
+
+from grader.exercise.notation import stack_number
+from grader.puzzle import Position
+
+
+def lay_out(layout: dict[str, Any], stacks: tuple[str, ...], n: int, seed: str) -> Position:
+    ((kind, where),) = layout.items()
+    piles: list[list[int]] = [[] for _ in stacks]
+    largest_first = list(range(n, 0, -1))
+    if kind == "given":
+        for name, items in where.items():
+            piles[stack_number(name, stacks)] = list(map(int, items))
+        if sorted(item for pile in piles for item in pile) != largest_first[::-1]:
+            raise ValueError(f"the stacks must hold each of the numbers 1 to {n} once")
+    elif kind == "scattered":
+        choices = [stack_number(name, stacks) for name in where]
+        for item in largest_first:
+            piles[choices[_draw(seed, item) % len(choices)]].append(item)
+    else:
+        order = {
+            "tower": largest_first,
+            "inverted": largest_first[::-1],
+            "shuffled": sorted(largest_first, key=lambda item: _draw(seed, item)) if kind == "shuffled" else [],
+        }
+        piles[stack_number(where, stacks)] = order[kind]
+    return tuple(map(tuple, piles))
+
+
+def given_size(layout: dict[str, Any]) -> int | None:
+    return sum(map(len, layout["given"].values())) if "given" in layout else None
+
+
+def _draw(seed: str, item: int) -> int:
+    """`random` promises the same shuffle on no two versions of Python, and a stored exercise must never change."""
+    return int.from_bytes(hashlib.sha256(f"{seed} {item}".encode()).digest()[:8], "big")

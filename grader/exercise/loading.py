@@ -1,0 +1,68 @@
+"""Loads an exercise by name or path."""
+
+import os
+from pathlib import Path
+
+from grader.errors import UsageError
+from grader.exercise import notation
+from grader.exercise.cases import CaseMaker
+from grader.exercise.document import FILE_NAME, Document, locate, read
+from grader.exercise.model import Exercise
+from grader.text import printable
+
+_REQUIRED = ("call", "stacks", "goal", "points")
+
+
+def load_exercise(
+    name_or_path: str | os.PathLike[str] = "hanoi", *, sizes: str | None = None, call: str | None = None
+) -> Exercise:
+    """A shipped exercise by name, or your own by path. `sizes` and `call` are as on the command line."""
+    return build(open_document(name_or_path), sizes, call)
+
+
+def open_document(name_or_path: str | os.PathLike[str]) -> Document:
+    try:
+        return read(locate(name_or_path, Path()))
+    except ValueError as error:
+        raise UsageError(printable(str(error))) from None
+    except OSError as error:
+        raise UsageError(printable(f"{error.filename}: {error.strerror}")) from None
+
+
+def build(document: Document, sizes: str | None = None, call: str | None = None) -> Exercise:
+    data = document.data
+    for key in _REQUIRED:
+        if key not in data:
+            raise document.fault((), f"add the key `{key}`, or take it from another exercise with `extends`")
+    if ("optimum" in data) == ("budget" in data):
+        raise document.fault(("budget",) if "budget" in data else (), "give either `optimum` or `budget`")
+    maker = CaseMaker(document)
+    if call is not None:
+        document.override("call", call)
+    with document.blaming("call"):
+        parsed_call = notation.parse_call(data["call"], maker.stacks)
+    if sizes is not None:
+        maker.choose_sizes(sizes)
+    cases = maker.all_cases()
+    path = document.path
+    name = data.get("name") or printable(path.absolute().parent.name if path.name == FILE_NAME else path.stem)
+    return Exercise(
+        name=name,
+        title=printable(data.get("title", name)),
+        call=parsed_call,
+        stacks=maker.stacks,
+        item=data.get("item", "item"),
+        has_budget="budget" in data,
+        cases=cases,
+        samples=maker.samples(cases),
+        limits=maker.limits,
+        hints={key: printable(" ".join(text.split())) for key, text in data.get("hints", {}).items()},
+        statement=_beside(document, "statement") if "statement" in data else None,
+        examples=_beside(document, "examples") if "examples" in data else path.parent / "examples",
+        files=document.files,
+        settings=data,
+    )
+
+
+def _beside(document: Document, key: str) -> Path:
+    return document.place((key,))[0].parent / str(document.data[key])
