@@ -1,0 +1,74 @@
+"""The guest's entry point. Everything at the top level runs once, and the image is a snapshot of the result."""
+
+import gc
+import json
+import sys
+
+import wit_world
+
+from . import stack
+from .case import Case
+from .console import Console
+from .loader import Program
+from .parsing import NoEntry
+from .recorder import HostRecorder
+from .world import World
+
+_decode = json.JSONDecoder().decode
+
+
+class Guest:
+    """One instance serves one submission, whose files come with the first request."""
+
+    def __init__(self) -> None:
+        self._world = World()
+        self._world.prepare()
+        self._console = Console()
+        sys.modules["tracked_stack"] = stack
+
+    def run(self, text: str) -> str:
+        request = _decode(text)
+        self._world.reset()
+        self._console.open()
+        recorder = HostRecorder(wit_world.emit, self._console)
+        try:
+            if "files" in request:
+                self._program = Program(request["files"], request["function"])
+        except NoEntry as candidates:
+            ending = {"code": "missing-function", "detail": "no-entry", "candidates": candidates.args}
+        else:
+            ending = Case(request, self._program, recorder).run()
+        return recorder.message({"end": ending | self._console.summary()})
+
+
+def _rehearse(guest: Guest) -> None:
+    """Lets Python specialise the grader's own code now, and not in every instance."""
+    source = "def pour(n, a, b):\n    if n > 0:\n        b.push(a.pop())\n        pour(n - 1, a, b)\n"
+    case = {"function": "pour", "arguments": [None, 0, 1], "stacks": ["a", "b"], "start": [[3, 2, 1], []], "n": 3}
+    for _ in range(40):
+        guest.run(json.dumps(case | {"files": {"solution.py": source}, "skip": [], "careful": False}))
+
+
+def _fill_the_heap() -> list[object]:
+    """Takes every gap that building left, so that what a case allocates lies together on a few fresh pages."""
+    ballast: list[object] = [None] * 200_000
+    used = 0
+    for size in (8000, 1000, 200, 60, 20, 2, 0):
+        end = id(bytes(2**21))  # No gap is this large, so it lands at the end of the heap.
+        while used < len(ballast) and id(filler := bytes(size) if size else object()) < end:
+            ballast[used] = filler
+            used += 1
+    return ballast
+
+
+# An instance starts as a view of the snapshot, and pays for each page of it that it touches. So keep them few.
+_guest = Guest()
+_rehearse(_guest)
+gc.collect()
+gc.freeze()
+_ballast = _fill_the_heap()
+
+
+class WitWorld(wit_world.WitWorld):  # type: ignore[misc]
+    def run(self, request: str) -> str:
+        return _guest.run(request)

@@ -1,0 +1,148 @@
+"""Says how a case ended, as facts for the host to put into words."""
+
+import ast
+import inspect
+import keyword
+import re
+import traceback
+from collections import Counter
+from difflib import get_close_matches
+from itertools import pairwise
+from types import AsyncGeneratorType, CoroutineType, FrameType, GeneratorType
+
+from . import frames
+from .parsing import Statement
+from .recorder import Note
+from .stack import EmptyStackError, Stack
+
+_PYTHON_2_NAMES = {"xrange", "raw_input", "unicode", "basestring", "unichr"}
+_UNAVAILABLE = re.compile(r"can't start new thread|not available in the grader|wasi does not support")
+_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+
+
+def returned(value: object) -> Note:
+    if type(value) in (GeneratorType, CoroutineType, AsyncGeneratorType):
+        return {"cause": "generator-not-run"}
+    listing = type(value) in (list, tuple, str) and len(value) > 0  # type: ignore[arg-type]
+    return {"cause": "returns-moves" if listing else None}
+
+
+def raised(error: BaseException) -> Note:
+    entries = frames.of_error(error)
+    if isinstance(error, RecursionError):
+        return _endless_recursion(entries)
+    ending: Note = {"code": "exception", "frames": frames.folded(entries)}
+    if isinstance(error, MemoryError):
+        return ending | {"code": "memory-limit"}
+    if isinstance(error, SystemExit):
+        return ending | {"code": "aborted", "subject": "exit"}
+    if isinstance(error, EmptyStackError):
+        return ending | {"code": "empty-pop", "subject": str(error.stack.name), "detail": error.attempt}
+    if isinstance(error, AttributeError) and isinstance(error.obj, Stack):
+        name = str(error.obj.name)
+        return ending | {"code": "not-a-stack-operation", "subject": name, "detail": f"{name}.{error.name}"}
+    if isinstance(error, SyntaxError) and error.filename and not error.filename.startswith("<"):
+        return _bad_syntax(error)
+    return ending | {"detail": _error_text(error, entries)} | _known_trouble(error)
+
+
+def _error_text(error: BaseException, entries: list[tuple[FrameType, int]]) -> str:
+    if isinstance(error, NameError) and error.name and entries:
+        # Python's own guess for `scr` is the built-in `str`. The student's own names are far likelier.
+        frame = entries[-1][0]
+        own = [name for name in (*frame.f_locals, *frame.f_globals) if name != error.name]
+        if close := get_close_matches(error.name, own[:500], 1, 0.65):
+            return f"{type(error).__name__}: {error}. Did you mean: {close[0]!r}?"[:300]
+    summary = traceback.TracebackException(type(error), error, error.__traceback__, limit=0, compact=True)
+    lines = [line for line in summary.format_exception_only() if not line.startswith(" ")]
+    return lines[0].strip().replace("\n", " ")[:300]
+
+
+def _known_trouble(error: BaseException) -> Note:
+    if isinstance(error, ModuleNotFoundError):
+        return {"cause": "not-available", "subject": "module", "detail": str(error.name)[:100]}
+    if isinstance(error, EOFError):
+        return {"cause": "not-available", "subject": "input"}
+    if isinstance(error, OSError) and error.filename is not None:
+        return {"cause": "not-available", "subject": "file"}
+    if isinstance(error, OSError | RuntimeError) and _UNAVAILABLE.search(str(error)):
+        return {"cause": "not-available", "subject": "thread" if "thread" in str(error) else "system"}
+    if isinstance(error, NameError) and error.name in _PYTHON_2_NAMES:
+        return {"cause": "python-2"}
+    if isinstance(error, TypeError) and "'method'" in str(error):
+        return {"cause": "method-not-called"}
+    return {}
+
+
+def _endless_recursion(entries: list[tuple[FrameType, int]]) -> Note:
+    ending: Note = {"code": "recursion-limit"}
+    if not entries:
+        return ending
+    (code, line), _ = Counter((frame.f_code, line) for frame, line in entries).most_common(1)[0]
+    repeats = [place for place, entry in enumerate(entries) if (entry[0].f_code, entry[1]) == (code, line)]
+    # The exact depth depends on how the case was watched, so the chain shown stops at a round number.
+    shown = repeats[:500]
+    ending["frames"] = frames.folded(entries[: shown[-1] + 1])
+    numbers = [[a for a in frames.arguments(entries[place][0]) if type(a) in (int, float)] for place in shown[-50:]]
+    # Only a function with one number among its arguments leaves no doubt about which of them is n.
+    sizes: list[float] = [found[0] for found in numbers if len(found) == 1]  # type: ignore[misc]
+    if len(sizes) == 50:
+        steps = [after - before for before, after in pairwise(sizes)]
+        if max(steps) < 0 and sizes[-1] < 0:
+            ending["cause"] = "missing-base-case"
+        elif min(steps) >= 0 and sizes[-1] > 0:
+            ending["cause"] = "n-never-shrinks"
+    return ending
+
+
+def _bad_syntax(error: SyntaxError) -> Note:
+    ending: Note = {
+        "code": "syntax-error",
+        "detail": str(error.msg)[:300],
+        "frames": [(error.filename, error.lineno or 1, "", 0)],
+    }
+    text = error.text or ""
+    at_error = text[(error.offset or 1) - 1 :]
+    word = re.match(r"\w*", at_error)[0]  # type: ignore[index]
+    parameter = re.match(r"\s*def\s", text) and re.match(r"\w+\s*[,):=]", at_error)
+    variable = re.match(rf"\s*(?:\w+\s*,\s*)*{word}\s*(?:,[\w\s,]*)?=[^=]", text)
+    if keyword.iskeyword(word) and (parameter or variable):
+        return ending | {"cause": "reserved-word", "subject": word}
+    if "Missing parentheses in call to" in str(error.msg) or at_error.startswith("<>"):
+        return ending | {"cause": "python-2"}
+    return ending
+
+
+def wrong_signature(function: object, given: list[object]) -> Note | None:
+    try:
+        signature = inspect.signature(function)  # type: ignore[arg-type]
+    except Exception:
+        return None
+    try:
+        signature.bind(*given)
+    except TypeError:
+        code = getattr(inspect.unwrap(function), "__code__", None)  # type: ignore[arg-type]
+        place = [(code.co_filename, code.co_firstlineno, "", 0)] if code else []
+        return {"code": "wrong-signature", "detail": ", ".join(signature.parameters)[:200], "frames": place}
+    return None
+
+
+def missing_function(name: str, arity: int, path: str, statements: list[Statement]) -> Note:
+    ending: Note = {"code": "missing-function"}
+    nodes = [statement.node for statement in statements]
+
+    def blame(node: ast.stmt, cause: str | None, subject: str) -> Note:
+        return ending | {"cause": cause, "subject": subject, "frames": [(path, node.lineno, "", 0)]}
+
+    for outer in nodes:
+        for node in ast.walk(outer):
+            if isinstance(node, _FUNCTIONS) and node.name == name:
+                if isinstance(outer, ast.ClassDef):
+                    return blame(node, "method-in-class", outer.name)
+                return blame(node, None, "") | {"detail": "out-of-reach"}
+    functions = [node for node in nodes if isinstance(node, _FUNCTIONS)]
+    alike = [node for node in functions if node.name.lower().strip("_") == name.lower()]
+    fitting = [node for node in functions if len(node.args.posonlyargs + node.args.args) == arity]
+    if candidates := alike or fitting:
+        return blame(candidates[-1], "other-name", candidates[-1].name)
+    return ending

@@ -1,0 +1,79 @@
+"""Describes the student's calls in progress, leaving out the grader's and the library's."""
+
+import traceback
+from inspect import CO_NEWLOCALS
+from types import FrameType, MethodType
+
+from .stack import Stack
+
+STUDENT_MARK = "__student_file__"
+"""The global that holds, in each of the student's modules, the path of its file."""
+
+Frame = tuple[str, int, str, int]
+"""(file, line, call, how many deeper calls are left out before the next)"""
+
+_OUTER, _INNER = 5, 3
+
+
+def student_file(frame: FrameType) -> str | None:
+    path: str | None = frame.f_globals.get(STUDENT_MARK)
+    # Code from `exec` or a dataclass borrows the module's globals, but its lines are not the file's.
+    return path if path == frame.f_code.co_filename else None
+
+
+def brief(value: object, depth: int = 2) -> str:
+    """A short spelling of a value, which runs none of the student's code and holds no address."""
+    if isinstance(value, Stack):
+        return str(value.name)[:40]
+    if isinstance(value, MethodType):
+        return f"{brief(value.__self__, 0)}.{value.__name__}"
+    if type(value) is int:
+        return repr(value) if value.bit_length() < 64 else "..."
+    if type(value) is str:
+        return repr(value if len(value) <= 20 else value[:17] + "...")
+    if value is None or type(value) in (bool, float):
+        return repr(value)
+    if type(value) is list or type(value) is tuple:
+        shown = [brief(item, depth - 1) for item in value[:4]] if depth else []
+        inside = ", ".join(shown + ["..."] * (len(shown) < len(value)))
+        return f"[{inside}]" if type(value) is list else f"({inside})"
+    return f"<{type(value).__name__}>"
+
+
+def arguments(frame: FrameType) -> list[object]:
+    """The present values of a function's parameters."""
+    code, values = frame.f_code, frame.f_locals
+    return [values.get(name) for name in code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]]
+
+
+def call_text(frame: FrameType) -> str:
+    if not frame.f_code.co_flags & CO_NEWLOCALS:
+        return "top level"
+    caller = frame.f_back
+    # The grader's own call is known exactly, even after the function has changed its parameters.
+    given = caller.f_locals["given"] if caller and caller.f_code is call.__code__ else arguments(frame)
+    return f"{frame.f_code.co_name}({', '.join(map(brief, given))})"[:120]
+
+
+def call(function: object, given: list[object]) -> object:
+    return function(*given)  # type: ignore[operator]
+
+
+def chain(innermost: FrameType, line: int | None = None) -> list[Frame]:
+    entries = list(traceback.walk_stack(innermost))
+    entries[0] = (innermost, line or innermost.f_lineno)
+    return folded([entry for entry in reversed(entries) if student_file(entry[0])])
+
+
+def of_error(error: BaseException) -> list[tuple[FrameType, int]]:
+    return [entry for entry in traceback.walk_tb(error.__traceback__) if student_file(entry[0])]
+
+
+def folded(entries: list[tuple[FrameType, int]]) -> list[Frame]:
+    """Outermost first, with the middle of a long chain left out."""
+    left_out = max(0, len(entries) - _OUTER - _INNER)
+    kept = entries[:_OUTER] + entries[_OUTER + left_out :]
+    return [
+        (frame.f_code.co_filename, line or 1, call_text(frame), left_out if place == _OUTER - 1 else 0)
+        for place, (frame, line) in enumerate(kept)
+    ]

@@ -1,0 +1,132 @@
+"""Keeps the compiled image in a cache, and builds it when it is missing, damaged or refused.
+
+The image is native code, so it lives only in a folder that nobody else can write to. Beside it lies a seal: its
+checksum, and its size and times when that was last checked. Reading it all would take longer than grading does, so
+the checksum is taken again only when those have changed.
+"""
+
+import hashlib
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from importlib.util import find_spec
+from pathlib import Path
+
+from wasmtime import Engine, WasmtimeError
+from wasmtime.component import Component
+
+from grader.errors import GraderError
+from grader.files import write_atomically
+
+_GUEST = Path(__file__).parent.parent / "guest"
+_IMAGES_KEPT = 3  # Several versions of the grader may share a cache.
+_LONGEST_BUILD_SECONDS = 600
+
+
+def load(engine: Engine) -> Component:
+    name = f"sandbox-{_fingerprint()}.cwasm"
+    troubles = []
+    for folder in _cache_folders():
+        try:
+            _require_private(folder)
+            return _open(engine, folder / name) or _build(engine, folder / name)
+        except OSError as error:
+            troubles.append(f"{folder}: {error.strerror or error}")
+    raise GraderError(f"the sandbox cannot be cached ({'; '.join(troubles)}). Set GRADER_CACHE to a folder of your own")
+
+
+def _cache_folders() -> Iterator[Path]:
+    if chosen := os.environ.get("GRADER_CACHE"):
+        yield Path(chosen).absolute()
+        return
+    from platformdirs import user_cache_path
+
+    with suppress(RuntimeError):  # There is no home folder.
+        if (usual := user_cache_path("stack-grader", appauthor=False)).is_absolute():
+            yield usual
+    from tempfile import gettempdir
+
+    yield Path(gettempdir(), "stack-grader" if sys.platform == "win32" else f"stack-grader-{os.geteuid()}")
+
+
+def _require_private(folder: Path) -> None:
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if sys.platform != "win32":  # There, both the usual and the temporary folder are inside the user's profile.
+        status = folder.stat()
+        if {status.st_uid, folder.lstat().st_uid} - {os.geteuid(), 0} or status.st_mode & 0o022:
+            raise PermissionError("other users can write to it")
+
+
+def _fingerprint() -> str:
+    """Changes whenever the image would."""
+    digest = hashlib.sha256(sys.platform.encode())
+    here = Path(__file__).parent
+    for path in [*sorted(_GUEST.glob("*.py")), _GUEST / "sandbox.wit", here / "engine.py", here / "build.py"]:
+        digest.update(path.read_bytes())
+    for package in ("wasmtime", "componentize_py"):
+        spec = find_spec(package)
+        if not spec or not spec.origin:
+            raise GraderError(f"{package} is not installed: install the grader again")
+        # The record folder's name holds the version. importlib.metadata would add a quarter to the time of a check.
+        records = sorted(name for name in os.listdir(Path(spec.origin).parent.parent) if name.startswith(f"{package}-"))  # noqa: PTH208
+        digest.update(repr(records).encode())
+    return digest.hexdigest()[:20]
+
+
+def _open(engine: Engine, image: Path) -> Component | None:
+    try:
+        checksum, _, state = image.with_suffix(".seal").read_text("ascii").partition(" ")
+        if state != _state(image):
+            if checksum != _checksum(image):
+                return None
+            with suppress(OSError):  # A cache that cannot be written to is still good to read.
+                _seal(image, checksum)
+        return Component.deserialize_file(engine, str(image))
+    except (OSError, ValueError, WasmtimeError):
+        return None
+
+
+def _state(image: Path) -> str:
+    status = image.stat()
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+
+
+def _checksum(image: Path) -> str:
+    return hashlib.sha256(image.read_bytes()).hexdigest()
+
+
+def _seal(image: Path, checksum: str) -> None:
+    write_atomically(image.with_suffix(".seal"), f"{checksum} {_state(image)}".encode())
+
+
+def _build(engine: Engine, image: Path) -> Component:
+    import shutil
+    import tempfile
+
+    from filelock import FileLock
+
+    from grader.sandbox.build import build
+
+    folder = image.parent
+    with tempfile.TemporaryFile(dir=folder):  # Promise nothing for a folder that turns out to be read-only.
+        print("Building the sandbox. This happens once and takes about 15 seconds...", file=sys.stderr, flush=True)
+    with FileLock(folder / "sandbox.lock", timeout=_LONGEST_BUILD_SECONDS):
+        if built_meanwhile := _open(engine, image):
+            return built_meanwhile
+        for abandoned in folder.glob("sandbox-build-*"):
+            shutil.rmtree(abandoned, ignore_errors=True)
+        with tempfile.TemporaryDirectory(prefix="sandbox-build-", dir=folder, ignore_cleanup_errors=True) as scratch:
+            compiled = build(_GUEST, Path(scratch))
+            checksum = _checksum(compiled)
+            compiled.chmod(0o644)
+            with compiled.open("r+b") as stream:
+                os.fsync(stream.fileno())  # Else a power cut could leave a sealed image with a hole in it.
+            compiled.replace(image)
+        _seal(image, checksum)
+        for old in sorted(folder.glob("sandbox-*.cwasm"), key=os.path.getmtime)[:-_IMAGES_KEPT]:
+            with suppress(OSError):  # Windows will not remove one that is in use.
+                old.unlink()
+                old.with_suffix(".seal").unlink()
+        print("The sandbox is ready.", file=sys.stderr, flush=True)
+        return Component.deserialize_file(engine, str(image))

@@ -1,0 +1,204 @@
+"""One live guest.
+
+It runs on a thread of its own. That gives it a stack of known size, and leaves the calling thread free to hear Ctrl-C
+and to watch the clock. A guest that overstays is abandoned: its next call to the host traps, and if it makes none its
+fuel runs out.
+"""
+
+import threading
+import time
+from collections.abc import Callable
+from enum import Enum
+from functools import cache
+from queue import Empty, SimpleQueue
+from typing import NamedTuple, NoReturn
+
+from wasmtime import Engine, Store, WasmtimeError
+from wasmtime.component import Component, Func, Linker
+
+from grader.errors import GraderError
+from grader.sandbox import image, system
+from grader.sandbox.engine import WASM_STACK_BYTES, new_engine
+
+_THREAD_STACK_BYTES = WASM_STACK_BYTES + 6 * 2**20
+_CHARACTER_FUEL = 200
+_WAKE_SECONDS = 0.1  # On Windows, Ctrl-C is not heard during a wait.
+_SLOWEST_MACHINE = 20  # A run that gets less than this share of a processor is given up as the grader's trouble.
+
+_starting = threading.Lock()
+_this_thread = threading.local()
+
+
+class Reason(Enum):
+    FUEL = "fuel"
+    NATIVE_STACK = "native-stack"
+    CLOCK = "clock"
+    BLOCKED = "blocked"
+    EXIT = "exit"
+    CRASH = "crash"
+    DISMISSED = "dismissed"
+
+
+class Trap(Exception):
+    """The guest was stopped, and cannot run again."""
+
+    def __init__(self, reason: Reason) -> None:
+        self.reason = reason
+
+
+class Deadline:
+    """Counts only the time in which this process was really running, so that a busy machine costs no marks."""
+
+    def __init__(self, seconds: float) -> None:
+        self._seconds = seconds
+        self._wall, self._processor = time.monotonic(), time.process_time()
+
+    def has_passed(self) -> bool:
+        waited = time.monotonic() - self._wall
+        if min(waited, time.process_time() - self._processor) >= self._seconds:
+            return True
+        if waited > self._seconds * _SLOWEST_MACHINE:
+            raise GraderError("the machine is too busy to grade on")
+        return False
+
+
+class _Runtime(NamedTuple):
+    engine: Engine
+    component: Component
+    linker: Linker
+
+
+@cache
+def _runtime() -> _Runtime:
+    try:
+        engine = new_engine()
+        component = image.load(engine)
+        return _Runtime(engine, component, system.new_linker(engine, component, lambda: _this_thread.instance))
+    except WasmtimeError as error:
+        raise _could_not_start(error) from None
+
+
+def prepare() -> None:
+    """Load the image now, building it if need be, so that this is not done on a submission's time."""
+    with _starting:
+        _runtime()
+
+
+def _could_not_start(error: BaseException) -> GraderError:
+    said = " ".join(str(error).split())[-200:] or type(error).__name__
+    return GraderError(f"the sandbox could not start ({said}). It needs about 10 GB of address space: see `ulimit -v`")
+
+
+class Instance:
+    def __init__(self, memory_bytes: int) -> None:
+        self._memory_bytes = memory_bytes
+        self._requests: SimpleQueue[tuple[str, int] | None] = SimpleQueue()
+        self._replies: SimpleQueue[str | BaseException] = SimpleQueue()
+        self._stopped_by: Exception | None = None
+        self._ticks = 0
+        with _starting:
+            self._runtime = _runtime()
+            usual = threading.stack_size(_THREAD_STACK_BYTES)
+            try:
+                threading.Thread(target=self._serve, daemon=True).start()
+            except RuntimeError as error:
+                raise _could_not_start(error) from None
+            finally:
+                threading.stack_size(usual)
+
+    def call(self, request: str, fuel: int, on_message: Callable[[str], bool], *deadlines: Deadline) -> str:
+        """Run a request to its end. `on_message` is called on the guest's thread, and returns False to stop it."""
+        self._on_message = on_message
+        self._requests.put((request, fuel))
+        while True:
+            try:
+                reply = self._replies.get(timeout=_WAKE_SECONDS)
+            except Empty:
+                if any(deadline.has_passed() for deadline in deadlines):
+                    self.close()
+                    raise Trap(Reason.CLOCK) from None
+            else:
+                if isinstance(reply, BaseException):
+                    raise reply
+                return reply
+
+    def close(self) -> None:
+        self._stopped_by = self._stopped_by or Trap(Reason.DISMISSED)
+        self._requests.put(None)
+
+    # All that follows runs on the guest's thread.
+
+    def _serve(self) -> None:
+        _this_thread.instance = self
+        try:
+            with Store(self._runtime.engine) as self._store:
+                run = self._instantiate()
+                while job := self._requests.get():
+                    self._replies.put(self._run(run, *job))
+        except BaseException as error:
+            # By now the store is closed, so its memory is back before the next instance asks for any.
+            self._replies.put(error)
+
+    def _instantiate(self) -> Func:
+        try:
+            self._store.set_limits(memory_size=self._memory_bytes)
+            self._store.set_fuel(10**9)
+            guest = self._runtime.linker.instantiate(self._store, self._runtime.component)
+        except WasmtimeError as error:
+            raise _could_not_start(error) from None
+        run = guest.get_func(self._store, "run")
+        assert run is not None
+        return run
+
+    def _run(self, run: Func, request: str, fuel: int) -> str:
+        self.fuel = fuel
+        try:
+            reply: str = run(self._store, request)
+        except WasmtimeError as error:
+            # Only the message tells traps apart, and its last line is wasmtime's own.
+            cause = str(error).rstrip().rpartition("\n")[2]
+            reason = Reason.CRASH
+            if "all fuel consumed" in cause:
+                reason = Reason.FUEL
+            elif "call stack exhausted" in cause:
+                reason = Reason.NATIVE_STACK
+            raise self._stopped_by or Trap(reason) from None
+        return reply
+
+    @property
+    def fuel(self) -> int:
+        return int(self._store.get_fuel())
+
+    @fuel.setter
+    def fuel(self, amount: int) -> None:
+        self._store.set_fuel(amount)
+
+    def _stop(self, why: Exception) -> NoReturn:
+        # wasmtime-py keeps other exceptions in one global that all threads share, so the reason is kept here.
+        self._stopped_by = self._stopped_by or why
+        raise WasmtimeError("stopped by the host")
+
+    def charge(self, fuel: int) -> None:
+        left = self.fuel - fuel
+        if left < 0 or self._stopped_by:
+            self._stop(Trap(Reason.FUEL))
+        self.fuel = left
+
+    def receive(self, message: str) -> None:
+        try:
+            go_on = self._on_message(message)
+        except Exception as error:
+            self._stop(error)
+        if not go_on:
+            self._stop(Trap(Reason.DISMISSED))
+        self.charge(len(message) * _CHARACTER_FUEL)
+
+    def tick(self) -> int:
+        self._ticks += 1
+        return self._ticks * 10**6
+
+    def block(self) -> None:
+        self._stop(Trap(Reason.BLOCKED))
+
+    def exit(self) -> None:
+        self._stop(Trap(Reason.EXIT))

@@ -1,0 +1,209 @@
+"""Decodes what a guest sends. The student's code may have written any of it, so nothing passes unchecked.
+
+A message is a piece of trace, then optionally a line feed and one note: a JSON object with a single key. Only the trace
+and the fact of having returned can earn marks. The rest is for feedback.
+"""
+
+import json
+import re
+from collections.abc import Mapping
+from typing import Any, NamedTuple, TypeVar
+
+from grader import trace
+from grader.report import Cause, Code, Frame
+from grader.text import printable, printable_lines, without_ci_commands
+
+MOST_CHARACTERS = 2**20
+_MOST_FRAMES = 8
+_MOST_STEPS = 20_000
+_LARGEST_NUMBER = 2**53
+_GUEST_CODES = (
+    Code.EMPTY_POP,
+    Code.UNKNOWN_ITEM,
+    Code.NOT_A_STACK_OPERATION,
+    Code.EXCEPTION,
+    Code.RECURSION_LIMIT,
+    Code.MEMORY_LIMIT,
+    Code.ABORTED,
+    Code.SYNTAX_ERROR,
+    Code.MISSING_FUNCTION,
+    Code.WRONG_SIGNATURE,
+)
+
+T = TypeVar("T")
+
+
+class Malformed(Exception):
+    """The grader's own guest code never sends this."""
+
+
+class Output(NamedTuple):
+    tail: str = ""
+    written: int = 0
+
+
+class Ending(NamedTuple):
+    code: Code | None
+    """None if the function returned."""
+    subject: str = ""
+    detail: str = ""
+    cause: Cause | None = None
+    frames: tuple[Frame, ...] = ()
+    output: Output = Output()
+    entry: str | None = None
+    parameters: str = ""
+    candidates: tuple[str, ...] = ()
+    repair: tuple[Cause, int] | None = None
+
+
+class TopLevelFailure(NamedTuple):
+    ending: Ending
+
+
+class Statement(NamedTuple):
+    """The top-level statement that is now running. There is none when `file` is None."""
+
+    file: str | None = None
+    number: int = 0
+    line: int = 0
+
+
+class Calling(NamedTuple):
+    """Loading is over, and the function is about to be called."""
+
+
+class Observation(NamedTuple):
+    """Where the code was at the end of a watched stretch, and for a replay also at each operation in it."""
+
+    frames: tuple[Frame, ...] = ()
+    output: Output = Output()
+    last: bool = True
+    calls: tuple[tuple[int, int, str, str], ...] = ()
+    steps: tuple[tuple[int, int], ...] = ()
+
+
+Note = Ending | TopLevelFailure | Statement | Calling | Observation
+
+
+class Decoder:
+    def __init__(self, files: Mapping[str, str], stacks: int, items: int) -> None:
+        self._files = files
+        self._alphabet = trace.alphabet(stacks, items)
+
+    def decode(self, message: str) -> tuple[str, Note | None]:
+        if len(message) > MOST_CHARACTERS:
+            raise Malformed
+        operations, has_note, text = message.partition("\n")
+        if not self._alphabet.issuperset(operations):
+            raise Malformed
+        if not has_note:
+            return operations, None
+        try:
+            ((kind, body),) = _of(dict, json.loads(text)).items()
+            return operations, self._note(kind, body)
+        except (ValueError, RecursionError):
+            raise Malformed from None
+
+    def _note(self, kind: str, body: Any) -> Note:
+        match kind, body:
+            case "end", dict():
+                return self._ending(body)
+            case "warning", dict():
+                return TopLevelFailure(self._ending(body))
+            case "at", None:
+                return Statement()
+            case "at", [file, number, line]:
+                return Statement(self._file(file), _number(number), _number(line))
+            case "calling", True:
+                return Calling()
+            case "steps" | "spin", dict():
+                return self._observation(body)
+        raise Malformed
+
+    def _ending(self, body: dict[str, Any]) -> Ending:
+        code = None if body.get("code") is None else Code(_text(body["code"]))
+        if code and code not in _GUEST_CODES:
+            raise Malformed
+        repair = None
+        if "repair" in body:
+            cause, line = _list(body["repair"], 2)
+            repair = Cause(_text(cause)), _number(line)
+        return Ending(
+            code,
+            subject=_text(body.get("subject", "")),
+            detail=_text(body.get("detail", "")),
+            cause=None if body.get("cause") is None else Cause(_text(body["cause"])),
+            frames=self._frames(body),
+            output=_output(body),
+            entry=self._file(body["entry"]) if "entry" in body else None,
+            parameters=_text(body.get("parameters", "")),
+            candidates=tuple(map(self._file, _list(body.get("candidates", []), len(self._files)))),
+            repair=repair,
+        )
+
+    def _observation(self, body: dict[str, Any]) -> Observation:
+        calls: list[tuple[int, int, str, str]] = []
+        for caller, line, file, text in _rows(body.get("calls", []), _MOST_STEPS):
+            # A caller comes before its callee, so a chain of them always ends.
+            calls.append((_number(caller, -1, len(calls) - 1), _number(line), self._file(file), _text(text)))
+        steps = [
+            (_number(call, -1, len(calls) - 1), _number(line))
+            for call, line in _rows(body.get("steps", []), _MOST_STEPS)
+        ]
+        return Observation(
+            self._frames(body), _output(body), _of(bool, body.get("last", True)), tuple(calls), tuple(steps)
+        )
+
+    def _frames(self, body: dict[str, Any]) -> tuple[Frame, ...]:
+        # A frame from `compile(..., "elsewhere.py")` is no forgery, but there is no line to show for it.
+        return tuple(
+            Frame(file, _number(line, 1), _text(call), _number(folded))
+            for file, line, call, folded in _rows(body.get("frames", []), _MOST_FRAMES)
+            if _of(str, file) in self._files
+        )
+
+    def _file(self, value: object) -> str:
+        if _of(str, value) not in self._files:
+            raise Malformed
+        return str(value)
+
+
+def _of(kind: type[T], value: object) -> T:
+    if type(value) is not kind:
+        raise Malformed
+    return value
+
+
+def _list(value: object, most: int) -> list[Any]:
+    items = _of(list, value)
+    if len(items) > most:
+        raise Malformed
+    return items
+
+
+def _rows(value: object, most: int) -> list[list[Any]]:
+    return [_of(list, row) for row in _list(value, most)]
+
+
+def _number(value: object, least: int = 0, most: int = _LARGEST_NUMBER) -> int:
+    number = _of(int, value)
+    if not least <= number <= most:
+        raise Malformed
+    return number
+
+
+def _text(value: object) -> str:
+    return printable(_without_addresses(_of(str, value)[:300]))
+
+
+def _output(body: dict[str, Any]) -> Output:
+    printed = _of(str, body.get("printed", ""))[-2000:]
+    if printed:
+        uncoloured = re.sub(r"\x1b\[[0-9;?]{0,20}[A-Za-z]", "", printed).replace("\r\n", "\n")
+        printed = without_ci_commands("\n".join(printable_lines(_without_addresses(uncoloured))))
+    return Output(printed, _number(body.get("written", 0)))
+
+
+def _without_addresses(text: str) -> str:
+    """Addresses differ between two builds of the image, and a report must not."""
+    return re.sub(r" at 0x[0-9a-f]+", "", text) if " at 0x" in text else text
