@@ -1,0 +1,1 @@
+"""Explains outcomes to the student. Nothing here changes a score."""

@@ -1,0 +1,151 @@
+"""Names the cause of the headline, where there is evidence for one.
+
+The evidence is of three kinds: what the guest saw as the case ended, a pattern across sizes, and an experiment, in
+which one small change to the call or the code makes every small case pass.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import permutations, takewhile
+from typing import NamedTuple
+
+from grader import trace
+from grader.exercise.model import Call, Case, Exercise
+from grader.report import Cause, Code
+from grader.runner import LIMITS, LOAD_FAILURES, Outcome, run_case
+from grader.sandbox.session import Session, Variation
+
+_DESTINATION = re.compile(r"(?i:dest|dst|target|goal)|to(?![a-z])")
+_MOST_REPAIRS = 60
+_MOST_ARGUMENTS = 5
+_MOST_LIMITS = 6  # Experiments that never end, before the rest are given up.
+
+
+class Diagnosis(NamedTuple):
+    cause: Cause
+    subject: str = ""
+    line: int | None = None
+
+
+def diagnose(session: Session, headline: Outcome, outcomes: list[Outcome]) -> Diagnosis | None:
+    ending = headline.ending
+    if ending.cause and ending.code and ending.code is headline.code:
+        return Diagnosis(ending.cause, ending.subject)
+    if _refills(headline):
+        return Diagnosis(Cause.REFILLS_SOURCE)
+    if (stack := _tower_elsewhere(headline)) is not None and _is_named_as_goal(session.exercise, headline, stack):
+        return Diagnosis(Cause.SWAPPED_DESTINATION, session.exercise.stacks[stack])
+    if headline.solved or headline.code in (*LOAD_FAILURES, Code.MEMORY_LIMIT, Code.TIME_LIMIT, Code.ABORTED):
+        return None
+    graded = {outcome.case for outcome in outcomes}
+    samples = [run_case(session, case, Variation()) for case in session.exercise.samples if case not in graded]
+    evidence = sorted(outcomes + samples, key=lambda outcome: outcome.case.n)
+    return (
+        _wrong_tower(session, evidence)
+        or _Experiments(session, headline, evidence).diagnosis()
+        or _never_moves(evidence)
+        or _small_only(evidence)
+    )
+
+
+def _refills(outcome: Outcome) -> bool:
+    """Its first act is to push the bottom item of a stack onto that same stack."""
+    if outcome.code not in (Code.DUPLICATED_ITEM, Code.LARGER_ON_SMALLER):
+        return False
+    stack, item = trace.decode(outcome.trace[0])
+    return outcome.case.puzzle.start[stack][:1] == (item,)
+
+
+def _wrong_tower(session: Session, evidence: list[Outcome]) -> Diagnosis | None:
+    if len({outcome.case.n for outcome in evidence}) < 3 or len({outcome.case.n % 2 for outcome in evidence}) < 2:
+        return None
+    elsewhere = [_tower_elsewhere(outcome) for outcome in evidence]
+    if len(set(elsewhere)) == 1 and elsewhere[0] is not None:
+        return Diagnosis(Cause.SWAPPED_DESTINATION, session.exercise.stacks[elsewhere[0]])
+    for remainder, name in enumerate(("even", "odd")):
+        pairs = zip(evidence, elsewhere, strict=True)
+        if all(each.solved if each.case.n % 2 == remainder else stack is not None for each, stack in pairs):
+            return Diagnosis(Cause.PARITY, name)
+    return None
+
+
+def _tower_elsewhere(outcome: Outcome) -> int | None:
+    """The stack that holds the finished tower, if it is neither the one to start from nor the one to end on."""
+    puzzle = outcome.case.puzzle
+    if outcome.code is Code.WRONG_FINAL_STATE:
+        for index, stack in enumerate(outcome.position):
+            if len(stack) == outcome.case.n and stack in puzzle.goal and stack != puzzle.start[index]:
+                return index
+    return None
+
+
+def _is_named_as_goal(exercise: Exercise, outcome: Outcome, stack: int) -> bool:
+    """Whether the student's own name for this stack says that they took it for the destination."""
+    name = dict(zip(exercise.call.arguments, outcome.ending.parameters.split(", "), strict=False)).get(stack, "")
+    goals = [goal for goal, items in exercise.named(outcome.case.puzzle.goal).items() if items]
+    return name != exercise.stacks[stack] and (name in goals or bool(_DESTINATION.match(name)))
+
+
+def _never_moves(evidence: list[Outcome]) -> Diagnosis | None:
+    if all(outcome.code is Code.NO_MOVES for outcome in evidence):
+        causes = {outcome.ending.cause for outcome in evidence}
+        if len(causes) == 1 and (cause := causes.pop()):
+            return Diagnosis(cause)
+    return None
+
+
+def _small_only(evidence: list[Outcome]) -> Diagnosis | None:
+    solved = list(takewhile(lambda outcome: outcome.solved, evidence))
+    rest = evidence[len(solved) :]
+    if len(solved) < 2 or len(rest) < 2 or any(outcome.solved or outcome.code in LIMITS for outcome in rest):
+        return None
+    if (
+        len({len(outcome.trace) for outcome in rest}) == 1
+        and len(rest[0].trace) <= len(solved[-1].trace)
+        and not any(each.violation for each in rest)
+    ):
+        return Diagnosis(Cause.SMALL_N_ONLY, str(solved[-1].case.n))
+    return None
+
+
+class _Experiments:
+    def __init__(self, session: Session, headline: Outcome, evidence: list[Outcome]) -> None:
+        self._session = session
+        self._headline = headline
+        self._nothing_solved = not any(outcome.solved and outcome.case.n > 1 for outcome in evidence)
+        self._limits_met = 0
+        # The headline goes first: it is the quickest way to be rid of a change that is no help.
+        self._cases: list[Case] = list(dict.fromkeys([headline.case, *session.exercise.samples]))
+
+    def diagnosis(self) -> Diagnosis | None:
+        if len(self._cases) < 3:
+            return None
+        for call in self._other_calls():
+            if self._passes(self._try(Variation(call=call)), Variation(call=call)):
+                return Diagnosis(Cause.PARAMETER_ORDER, call.spelt(self._session.exercise.stacks))
+        for number in range(_MOST_REPAIRS):
+            first = self._try(Variation(repair=number))
+            if self._limits_met > _MOST_LIMITS or (first.code is Code.ABORTED and not first.ending.subject):
+                break  # That is how the guest says that it has no more repairs.
+            if first.ending.repair and self._passes(first, Variation(repair=number)):
+                cause, line = first.ending.repair
+                if cause is not Cause.BASE_CASE_SKIPS_DISK or self._headline.finished:
+                    return Diagnosis(cause, line=line)
+        return None
+
+    def _other_calls(self) -> Iterator[Call]:
+        exercise = self._session.exercise
+        call = exercise.call
+        as_asked = f"{call.function}({self._headline.ending.parameters})" == exercise.signature
+        if self._nothing_solved and not as_asked and len(call.arguments) <= _MOST_ARGUMENTS:
+            for order in permutations(call.arguments):
+                if order != call.arguments and self._limits_met <= _MOST_LIMITS:
+                    yield Call(call.function, order)
+
+    def _try(self, variation: Variation, case: Case | None = None) -> Outcome:
+        outcome = run_case(self._session, case or self._cases[0], variation)
+        self._limits_met += outcome.code in LIMITS
+        return outcome
+
+    def _passes(self, first: Outcome, variation: Variation) -> bool:
+        return first.solved and all(self._try(variation, case).solved for case in self._cases[1:])
