@@ -1,0 +1,35 @@
+"""Fills the templates in pages/. Each page is one file: its own template, style and script, and the common style."""
+
+import base64
+import hashlib
+from functools import cache
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
+from markupsafe import Markup
+
+_PAGES = Path(__file__).parent / "pages"
+
+
+def page(name: str, **values: object) -> str:
+    template, parts = _load(name)
+    return template.render(parts | values)
+
+
+@cache
+def _load(name: str) -> tuple[Template, dict[str, object]]:
+    environment = Environment(
+        loader=FileSystemLoader(_PAGES),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    script, common, own = ((_PAGES / file).read_text("utf-8") for file in (f"{name}.js", "common.css", f"{name}.css"))
+    # Should escaping ever fail, the browser still runs no script but this one, and fetches nothing.
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    policy = f"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{digest}'"
+    parts: dict[str, object] = {"script": Markup(script), "style": Markup(common + own), "policy": policy}
+    return environment.get_template(f"{name}.html"), parts

@@ -1,0 +1,47 @@
+"""An exercise as students read it: the author's statement, then the facts from the file, so that the two agree."""
+
+from textwrap import fill
+
+from grader.errors import UsageError
+from grader.exercise.model import Exercise
+from grader.feedback.wording import STACK_OPERATIONS, hidden_note
+from grader.text import printable_lines, ranges
+
+
+def statement(exercise: Exercise) -> str:
+    noun = exercise.item
+    facts = [
+        f"The grader calls `{exercise.signature}`. Arguments go by position, so you may name your parameters as you "
+        f"like. The {noun}s are the numbers 1 (the smallest) to n, and they are already on the stacks.",
+        STACK_OPERATIONS,
+        f"A move is one {noun} popped from one stack and pushed onto another, as in `{exercise.stacks[-1]}.push("
+        f"{exercise.stacks[0]}.pop())`. Only moves count: what you print or return does not.",
+        " ".join(_marks(exercise)),
+    ]
+    parts = [f"# {exercise.title}", _authors_text(exercise), "## What to write", *(fill(fact, 79) for fact in facts)]
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _authors_text(exercise: Exercise) -> str:
+    if not exercise.statement:
+        return ""
+    try:
+        return "\n".join(printable_lines(exercise.statement.read_text("utf-8-sig").strip()))
+    except UnicodeDecodeError:
+        raise UsageError(f"{exercise.statement} is not UTF-8 text; save it as UTF-8") from None
+
+
+def _marks(exercise: Exercise) -> list[str]:
+    aim = "keeping within the move budget" if exercise.has_budget else "using the fewest moves"
+    sizes: dict[tuple[float, float], list[int]] = {}
+    for case in exercise.cases:
+        if not case.hidden:
+            sizes.setdefault((case.solved_points, case.optimal_points), []).append(case.n)
+    sentences = [
+        f"Each case of n = {ranges(ns)} earns {solved} for reaching the goal by legal moves, "
+        f"and {optimal} more for {aim}."
+        for (solved, optimal), ns in sizes.items()
+    ]
+    if hidden := sum(case.hidden for case in exercise.cases):
+        sentences.append(hidden_note(hidden))
+    return [*sentences, f"Full marks are {exercise.max_score}."]

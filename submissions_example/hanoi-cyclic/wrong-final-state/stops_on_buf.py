@@ -1,0 +1,2 @@
+def solve(n, src, buf, dest):
+    buf.push(src.pop())

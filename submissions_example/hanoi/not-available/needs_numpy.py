@@ -1,0 +1,9 @@
+import numpy
+
+
+def solve(n, src, buf, dest):
+    if numpy.equal(n, 0):
+        return
+    solve(n - 1, src, dest, buf)
+    dest.push(src.pop())
+    solve(n - 1, buf, src, dest)

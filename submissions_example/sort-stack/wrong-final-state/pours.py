@@ -1,0 +1,3 @@
+def solve(n, src, buf, dest):
+    while src:
+        dest.push(src.pop())
