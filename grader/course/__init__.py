@@ -1,0 +1,1 @@
+"""A whole class: from a download (download, layouts), through workers (pool), to a folder of results (results)."""

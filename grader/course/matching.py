@@ -1,0 +1,168 @@
+"""Decides which row of a gradebook is which student's. Where that is in doubt, it says so and picks none."""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from typing import NamedTuple
+
+from grader.course.layouts import Site
+from grader.course.sheet import Record
+from grader.course.students import Student
+from grader.text import printable
+
+_ID = re.compile(
+    r"(sis|student|user|login|github|net|orgdefined)*(id|idnumber|number|no|login|username|user)|identifier|github"
+    r"|(student)?e?mail(address)?"
+)
+_FULL_NAME = re.compile(r"student|(student|full)?name")
+_FIRST_NAME = re.compile(r"(first|given)names?|first")
+_LAST_NAME = re.compile(r"(last|family|sur)name|last")
+_PARTICIPANT = re.compile(r"(\D*?[^\W\d_]\D*?) ?(\d+)")
+POINTS_LABELS = ("pointspossible", "maxpoints", "maximumpoints", "outof")
+
+
+class Matches(NamedTuple):
+    records: dict[int, Record]
+    """By the student's place in the list."""
+    unmatched: list[str]
+    ambiguous: list[str]
+    absent: list[str]
+
+
+def heading(cell: str) -> str:
+    return "".join(_words(cell))
+
+
+def _words(text: str) -> list[str]:
+    """Without letter case, accents or punctuation, which downloads and exports do not keep alike."""
+    # Bytes that were not UTF-8 are most often from Excel on a western Windows.
+    text = re.sub("[\udc80-\udcff]", lambda m: bytes([ord(m[0]) & 0xFF]).decode("cp1252", "replace"), text)
+    plain = re.sub("[\u0300-\u036f'\u2019]", "", unicodedata.normalize("NFKD", text.casefold()))
+    return re.sub(r"[\x00-/:-@\[-`{-\x7f]", " ", plain).split()
+
+
+def _id(text: str) -> str:
+    """Ids are text: 0042 is not 42. Brightspace puts # before them."""
+    return unicodedata.normalize("NFC", text).strip().removeprefix("#").casefold()
+
+
+class Roster:
+    @staticmethod
+    def is_header(record: Record) -> bool:
+        kinds = (_ID, _FULL_NAME, _LAST_NAME)
+        return any(kind.fullmatch(heading(cell)) for cell in record.cells for kind in kinds)
+
+    def __init__(self, header: Record, body: list[Record]) -> None:
+        headings = [heading(cell) for cell in header.cells]
+
+        def columns(pattern: re.Pattern[str]) -> list[int]:
+            return [index for index, name in enumerate(headings) if pattern.fullmatch(name)]
+
+        self._ids = columns(_ID)
+        self._names = columns(_FULL_NAME)[:1] or columns(_LAST_NAME)[:1] + columns(_FIRST_NAME)[:1]
+        self._site_columns: dict[Site, int] = {}
+        self.is_canvas = "id" in headings and not {"section", "sisloginid", "sisuserid"}.isdisjoint(headings)
+        if self.is_canvas:
+            self._site_columns[Site.CANVAS] = headings.index("id")
+            body = [record for record in body if record.cell(headings.index("id"))]
+        participants = self._find_participants(headings, body)
+        self.is_moodle_worksheet = participants is not None
+        if participants is not None:
+            self._site_columns[Site.MOODLE] = participants
+        if "username" in headings:
+            self._site_columns[Site.BLACKBOARD] = headings.index("username")
+        self.identity_columns = {*self._ids, *self._names, *self._site_columns.values()}
+        self.records = [
+            record
+            for record in body
+            if any(map(record.cell, self.identity_columns)) and heading(record.cell(0)) not in POINTS_LABELS
+        ]
+
+    @staticmethod
+    def _find_participants(headings: list[str], body: list[Record]) -> int | None:
+        """Moodle's worksheet has cells like "Participant 5512", with that word and the headings in any language."""
+        column = headings.index("identifier") if "identifier" in headings else 0
+        found = [_PARTICIPANT.fullmatch(record.cell(column)) for record in body]
+        words = {m and m[1] for m in found}
+        is_other_id = headings[column] != "identifier" and (
+            _ID.fullmatch(headings[column]) or _FULL_NAME.fullmatch(headings[column])
+        )
+        return column if len(words) == 1 and None not in words and not is_other_id else None
+
+    def _name(self, record: Record) -> str:
+        return " ".join(map(record.cell, self._names))
+
+    def _label(self, record: Record) -> str:
+        name, ids = (
+            self._name(record).strip(),
+            [record.cell(column) for column in sorted(self.identity_columns - set(self._names))],
+        )
+        first_id = next(filter(None, ids), "")
+        return printable(f"{name} ({first_id})" if name and first_id else name or first_id)
+
+    def _index(self) -> dict[tuple[str, str], list[Record]]:
+        index: dict[tuple[str, str], list[Record]] = defaultdict(list)
+        for record in self.records:
+            ids = {_id(record.cell(column)) for column in self._ids}
+            words = _words(self._name(record))
+            keys = {("id", each) for each in ids | {each.partition("@")[0] for each in ids}}
+            # Canvas writes "Park, Ada" as parkada, so a name is also known by its words run together, from any one on.
+            keys |= {("name", "".join(words[start:] + words[:start])) for start in range(min(len(words), 10))}
+            for site, column in self._site_columns.items():
+                cell = record.cell(column)
+                keys.add((site.name, re.sub(r"^\D*", "", cell) if site is Site.MOODLE else _id(cell)))
+            for key in keys:
+                if key[1]:
+                    index[key].append(record)
+        return index
+
+    def match(self, students: list[Student]) -> Matches:
+        index = self._index()
+        prefix = _shared_prefix([student.name for student in students if student.site is Site.NONE])
+        candidates = [self._candidates(student, index, prefix) for student in students]
+        claims = Counter(record.line for found in candidates for record in found)
+        matches = Matches({}, [], [], [self._label(record) for record in self.records if not claims[record.line]])
+        for number, (student, found) in enumerate(zip(students, candidates, strict=True)):
+            if not found:
+                matches.unmatched.append(student.label)
+            elif len(found) > 1:
+                matches.ambiguous.append(f"{student.label} could be {' or '.join(map(self._label, found[:5]))}")
+            elif claims[found[0].line] > 1:
+                matches.ambiguous.append(
+                    f"{student.label} is not the only submission that fits {self._label(found[0])}"
+                )
+            else:
+                matches.records[number] = found[0]
+        return matches
+
+    def _candidates(self, student: Student, index: dict[tuple[str, str], list[Record]], prefix: str) -> list[Record]:
+        if student.site in self._site_columns:
+            # The site's own id settles it: somebody who has left the course must not land on a namesake's row.
+            found = index.get((student.site.name, _id(student.id)), [])
+            return [record for record in found if student.site is not Site.MOODLE or _is_same_person(student, record)]
+        # The other sites' numbers are internal, and would match a student number only by chance.
+        known_as = {
+            Site.NONE: [student.name],
+            Site.BLACKBOARD: [student.id],
+            Site.BRIGHTSPACE: student.name.split(" - "),
+        }
+        names = student.name.split(" - ") if student.site is Site.BRIGHTSPACE else [student.name]
+        short = [student.name.removeprefix(prefix)] if student.site is Site.NONE else []
+        for ids, spellings in ((known_as.get(student.site, []), []), ([], names), (short, short)):
+            keys = [("id", _id(each)) for each in ids] + [("name", heading(each)) for each in spellings]
+            if found := list({record.line: record for key in keys for record in index.get(key, [])}.values()):
+                return found
+        return []
+
+
+def _is_same_person(student: Student, record: Record) -> bool:
+    """A Moodle group's number can equal some participant's, so a word of the name must be in the row too."""
+    return not set(_words(student.name)).isdisjoint(
+        word for cell in record.cells[:4] for word in _words(cell)
+    ) or not record.cell(1)
+
+
+def _shared_prefix(names: list[str]) -> str:
+    """Cloned repositories are named like cs1-hanoi-apark. This is the longest such start that most names have."""
+    counts = Counter(name[: m.end()] for name in names for m in re.finditer("[-_]", name))
+    return max((prefix for prefix, count in counts.items() if count > max(1, len(names) / 2)), key=len, default="")
