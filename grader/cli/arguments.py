@@ -43,6 +43,21 @@ def parser() -> ArgumentParser:
     check.add_argument("--output", type=Path, metavar="FILE", help="write the report here instead of printing it")
     check.add_argument("--trace", type=Path, metavar="FILE", help="write every push and pop here, as JSON Lines")
 
+    grade = command("grade", "grade a whole class", "Exits 0 if every submission got a grade, and else 2.")
+    grade.add_argument(
+        "source", type=Path, metavar="SOURCE", help="a course site's download, or a folder or zip of submissions"
+    )
+    grade.add_argument("--out", type=Path, required=True, metavar="DIR", help="where to write the results")
+    grade.add_argument(
+        "--gradebook", type=Path, metavar="FILE", help="the site's CSV export, of which a copy is filled in"
+    )
+    grade.add_argument("--column", metavar="NAME", help="the gradebook's column to fill")
+    _add_exercise_options(grade)
+    grade.add_argument(
+        "--format", choices=("yaml", "json"), default="yaml", help="of each student's report (default: yaml)"
+    )
+    grade.add_argument("--jobs", type=int, metavar="N", help="how many to grade at once (default: one for each core)")
+
     exercises = command("exercises", "list the exercises, or show one's statement", "Example:  grader exercises hanoi")
     exercises.add_argument("name", nargs="?", metavar="NAME", help="a shipped exercise, or the path of your own")
 
@@ -56,6 +71,23 @@ def parser() -> ArgumentParser:
     )
     verify.add_argument("exercise", metavar="EXERCISE", help="a shipped exercise, or the path of your own")
     verify.add_argument("--examples", type=Path, metavar="DIR", help="default: the folder that the exercise names")
+
+    starter = command(
+        "starter", "write the repository that students begin with", "It holds no solution and no hidden case."
+    )
+    starter.add_argument(
+        "--out", type=Path, required=True, metavar="DIR", help="where to write it; nothing there is overwritten"
+    )
+    _add_exercise_options(starter)
+
+    bundle = command("bundle", "package an exercise for a grading platform", "Example:  grader bundle gradescope")
+    bundle.add_argument(
+        "platform", choices=("gradescope", "classroom50"), metavar="PLATFORM", help="gradescope or classroom50"
+    )
+    bundle.add_argument(
+        "--out", type=Path, metavar="PATH", help="default: the file gradescope.zip, or the folder classroom50"
+    )
+    _add_exercise_options(bundle)
     return top
 
 

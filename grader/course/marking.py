@@ -39,7 +39,7 @@ class Marker(NamedTuple):
     folder: Path
     format: str
 
-    def __call__(self, job: Job) -> Mark:
+    def mark(self, job: Job) -> Mark:
         try:
             report = grade(job.submission, self.exercise, replay_steps=_REPLAY_STEPS)
             return self.write(job.stem, report)

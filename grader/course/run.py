@@ -80,7 +80,7 @@ def _mark_all(
             except GraderError as error:
                 unread.append((number, marker.fail(stems[number], student.name, str(error))))
 
-    finished = pool.run_all(marker, jobs(), workers, longest_wait(marker.exercise))
+    finished = pool.run_all(marker.mark, jobs(), workers, longest_wait(marker.exercise))
     with closing(finished):
         for job, mark in finished:
             yield job.number, mark or marker.fail(job.stem, job.submission.name, "its process died twice")

@@ -111,6 +111,11 @@ class CaseMaker:
             raise self._document.fault(
                 blamed, f"the exercise has no `{name}` for n = {n}; use another size, or add one"
             )
+        is_drawn = not {"shuffled", "scattered"}.isdisjoint(layout)
+        if is_drawn and self._value(group, "hidden") and self._value(group, "seed") == self._data.get("seed"):
+            raise self._document.fault(
+                group, "students can see the top-level seed; give hidden cases a `seed` of their own"
+            )
         with self._document.blaming(*self._document.key_for(group, name)):
             position = layouts.lay_out(layout, self.stacks, n, f"{self._value(group, 'seed') or 0} {n} {draw}")
             if self._ordered and any(below < above for stack in position for below, above in pairwise(stack)):

@@ -18,11 +18,11 @@ def statement(exercise: Exercise) -> str:
         f"{exercise.stacks[0]}.pop())`. Only moves count: what you print or return does not.",
         " ".join(_marks(exercise)),
     ]
-    parts = [f"# {exercise.title}", _authors_text(exercise), "## What to write", *(fill(fact, 79) for fact in facts)]
+    parts = [f"# {exercise.title}", authors_text(exercise), "## What to write", *(fill(fact, 79) for fact in facts)]
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
-def _authors_text(exercise: Exercise) -> str:
+def authors_text(exercise: Exercise) -> str:
     if not exercise.statement:
         return ""
     try:

@@ -23,7 +23,7 @@ from grader.sandbox.engine import WASM_STACK_BYTES, new_engine
 _THREAD_STACK_BYTES = WASM_STACK_BYTES + 6 * 2**20
 _CHARACTER_FUEL = 200
 _WAKE_SECONDS = 0.1  # On Windows, Ctrl-C is not heard during a wait.
-_SLOWEST_MACHINE = 20  # A run that gets less than this share of a processor is given up as the grader's trouble.
+SLOWEST_MACHINE = 20  # Past this many times its allowance on the wall clock, a run is the grader's trouble.
 
 _starting = threading.Lock()
 _this_thread = threading.local()
@@ -57,7 +57,7 @@ class Deadline:
         waited = time.monotonic() - self._wall
         if min(waited, time.process_time() - self._processor) >= self._seconds:
             return True
-        if waited > self._seconds * _SLOWEST_MACHINE:
+        if waited > self._seconds * SLOWEST_MACHINE:
             raise GraderError("the machine is too busy to grade on")
         return False
 

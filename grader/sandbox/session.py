@@ -12,9 +12,8 @@ from typing import NamedTuple
 from grader.errors import GraderError
 from grader.exercise.model import Call, Case, Exercise
 from grader.report import Code, Frame
-from grader.sandbox import instance
 from grader.sandbox.attempt import MOST_WARNINGS, TRAP_ENDINGS, Attempt, Listener, extra_seconds, is_abrupt
-from grader.sandbox.instance import Deadline, Instance, Reason
+from grader.sandbox.instance import SLOWEST_MACHINE, Deadline, Instance, Reason, prepare
 from grader.sandbox.messages import Decoder, Ending, Observation
 
 _MOST_SKIPPED_STATEMENTS = 8
@@ -29,8 +28,17 @@ class Variation(NamedTuple):
 
 def submission_deadline(exercise: Exercise) -> Deadline:
     """The backstop for a whole submission, which starts once the image is loaded."""
-    instance.prepare()
-    return Deadline(exercise.limits.submission_seconds + sum(extra_seconds(exercise, case) for case in exercise.cases))
+    prepare()
+    return Deadline(_allowed_seconds(exercise))
+
+
+def longest_wait(exercise: Exercise) -> float:
+    """A process that has spent longer than this on one submission has hung."""
+    return _allowed_seconds(exercise) * (SLOWEST_MACHINE + 1)
+
+
+def _allowed_seconds(exercise: Exercise) -> float:
+    return exercise.limits.submission_seconds + sum(extra_seconds(exercise, case) for case in exercise.cases)
 
 
 class Session:

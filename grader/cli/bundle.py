@@ -1,0 +1,28 @@
+"""`grader bundle`"""
+
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+from grader.cli import PASSED
+from grader.exercise.loading import load_exercise
+from grader.files import write_new
+from grader.kit import classroom50, gradescope
+from grader.text import printable
+
+
+def run(options: Namespace) -> int:
+    exercise = load_exercise(options.exercise, sizes=options.sizes, call=options.call)
+    if options.platform == "gradescope":
+        out = options.out or Path("gradescope.zip")
+        out = out / "gradescope.zip" if out.is_dir() else out
+        write_new(out.parent, {out.name: gradescope.bundle(exercise)})
+        advice = f"Upload it as the autograder, and set the autograder's points to {exercise.max_score}."
+    else:
+        out = options.out or Path("classroom50")
+        write_new(out, classroom50.bundle(exercise))
+        advice = "Put its contents in CLASSROOM/autograders/ASSIGNMENT/ of your classroom50 repository."
+        if (factor := classroom50.multiplier(exercise)) > 1:
+            advice += f" Points are multiplied by {factor} there, to make them whole."
+    print(printable(f"Wrote {out}. {advice}"), file=sys.stderr)
+    return PASSED
