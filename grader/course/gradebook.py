@@ -7,6 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from grader import points
+from grader.course.layouts import Site
 from grader.course.matching import POINTS_LABELS, Roster, heading
 from grader.course.overview import Row
 from grader.course.sheet import SEPARATORS, Record, Sheet
@@ -42,8 +43,9 @@ class Gradebook:
                 self._header, "there are no students here under a heading such as ID, Username, Email or Name"
             )
         self._decimal_mark = self._find_decimal_mark(body)
-        self._maximum = self._find_maximum(body)
-        self._maxima = {record.line: self._own_maximum(record) or self._maximum for record in self._roster.records}
+        maximum = self._find_maximum(body)
+        named = next((index for index, cell in enumerate(self._header.cells) if heading(cell) in _POINTS_COLUMN), None)
+        self._maxima = {record.line: self._own_maximum(record, named) or maximum for record in self._roster.records}
 
     def _fault(self, record: Record, advice: str) -> UsageError:
         return UsageError(f"{self._sheet.path}, line {record.line}: {advice}")
@@ -98,14 +100,13 @@ class Gradebook:
                 return self._points(record, written)
         return None
 
-    def _own_maximum(self, record: Record) -> Decimal | None:
-        """Moodle's worksheet gives it in each row, in the column after the grade."""
-        named = [index for index, cell in enumerate(self._header.cells) if heading(cell) in _POINTS_COLUMN]
-        if named and record.cell(named[0]):
-            return self._points(record, record.cell(named[0]))
-        following = record.cell(self._column + 1)
-        is_number = re.fullmatch(r"\d[\d.,]*", following)
-        return self._points(record, following) if self._roster.is_moodle_worksheet and is_number else None
+    def _own_maximum(self, record: Record, column: int | None) -> Decimal | None:
+        return self._points(record, record.cell(column)) if column is not None and record.cell(column) else None
+
+    def _worksheet_maximum(self, record: Record) -> Decimal | None:
+        """Moodle's worksheet has it just after the grade, under a heading in any language."""
+        is_number = re.fullmatch(r"\d[\d.,]*", record.cell(self._column + 1))
+        return self._own_maximum(record, self._column + 1) if self._roster.is_moodle_worksheet and is_number else None
 
     def _points(self, record: Record, written: str) -> Decimal:
         m = re.fullmatch(r"(\d{1,3}(?:[., \u00a0\u202f']\d{3})+(?=[.,])|\d{1,9})(?:([.,])(\d+))?", written)
@@ -122,18 +123,22 @@ class Gradebook:
         matches = self._roster.match([row.student for row in rows])
         texts = {record.line: record.text for record in self._records}
         kept = []
+        maxima: set[object] = set()
         for number, record in matches.records.items():
             student, score = rows[number].student, rows[number].mark.score
             if score is None or record.cell(self._column).upper() == "EX":
                 kept.append(f"{student.label}: {'grader-error' if score is None else 'excused'}")
                 continue
-            if maximum := self._maxima[record.line]:
+            maximum = self._maxima[record.line]
+            if not maximum and student.site is Site.MOODLE:
+                maximum = self._worksheet_maximum(record)
+            maxima.add(maximum and points.rounded(maximum))
+            if maximum:
                 score = points.scaled(score, max_score, maximum)
             texts[record.line] = record.with_cell(
                 self._column, str(score).replace(".", self._decimal_mark), self._separator
             )
-        maxima = {points.rounded(maximum) if maximum else None for maximum in self._maxima.values()}
-        scale = "scaled to each row's points"
+        scale = "scaled to each row's points" if maxima else "so there is nothing to upload"
         if len(maxima) == 1:
             scale = (
                 f"scaled to {only} points"

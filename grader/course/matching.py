@@ -17,7 +17,7 @@ _ID = re.compile(
 _FULL_NAME = re.compile(r"student|(student|full)?name")
 _FIRST_NAME = re.compile(r"(first|given)names?|first")
 _LAST_NAME = re.compile(r"(last|family|sur)name|last")
-_PARTICIPANT = re.compile(r"(\D*?[^\W\d_]\D*?) ?(\d+)")
+_PARTICIPANT = re.compile(r"(\D{5,}|\D*[^\x00-\x7f]\D*)(\d+)")  # A word, and not the S of S0042.
 POINTS_LABELS = ("pointspossible", "maxpoints", "maximumpoints", "outof")
 
 
@@ -84,20 +84,15 @@ class Roster:
         column = headings.index("identifier") if "identifier" in headings else 0
         found = [_PARTICIPANT.fullmatch(record.cell(column)) for record in body]
         words = {m and m[1] for m in found}
-        is_other_id = headings[column] != "identifier" and (
-            _ID.fullmatch(headings[column]) or _FULL_NAME.fullmatch(headings[column])
-        )
-        return column if len(words) == 1 and None not in words and not is_other_id else None
+        is_names = _FULL_NAME.fullmatch(headings[column])
+        return column if len(words) == 1 and None not in words and not is_names else None
 
     def _name(self, record: Record) -> str:
         return " ".join(map(record.cell, self._names))
 
     def _label(self, record: Record) -> str:
-        name, ids = (
-            self._name(record).strip(),
-            [record.cell(column) for column in sorted(self.identity_columns - set(self._names))],
-        )
-        first_id = next(filter(None, ids), "")
+        name = self._name(record).strip()
+        first_id = next(filter(None, map(record.cell, sorted(self.identity_columns - set(self._names)))), "")
         return printable(f"{name} ({first_id})" if name and first_id else name or first_id)
 
     def _index(self) -> dict[tuple[str, str], list[Record]]:

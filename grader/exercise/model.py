@@ -13,7 +13,7 @@ class Limits(NamedTuple):
 
     fuel: int = 10_000_000_000
     fuel_per_move: int = 200_000
-    operations: int = 2_000_000
+    operations: int = 1_000_000
     operations_per_move: int = 6
     memory_mb: int = 128
     output_kb: int = 100_000
@@ -23,6 +23,14 @@ class Limits(NamedTuple):
     moves: int = 2**24
     case_seconds: int = 10
     submission_seconds: int = 25
+
+    # Both are stated for n = 10. Smaller cases get less, and it is in them that an endless loop first shows.
+
+    def fuel_for(self, case: "Case") -> int:
+        return self.fuel * min(case.n + 10, 20) // 20 + self.fuel_per_move * case.target_moves
+
+    def operations_for(self, case: "Case") -> int:
+        return self.operations * case.n // 10 + self.operations_per_move * case.target_moves
 
 
 class Call(NamedTuple):

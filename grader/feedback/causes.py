@@ -99,11 +99,10 @@ def _small_only(evidence: list[Outcome]) -> Diagnosis | None:
     rest = evidence[len(solved) :]
     if len(solved) < 2 or len(rest) < 2 or any(outcome.solved or outcome.code in LIMITS for outcome in rest):
         return None
-    if (
-        len({len(outcome.trace) for outcome in rest}) == 1
-        and len(rest[0].trace) <= len(solved[-1].trace)
-        and not any(each.violation for each in rest)
-    ):
+    # Each larger case does the same as the rest: a fixed list of moves, or a failed look-up before any move.
+    lengths = {len(outcome.trace) for outcome in rest}
+    is_fixed = len(lengths) == 1 and max(lengths) <= len(solved[-1].trace)
+    if is_fixed and all(outcome.finished or not outcome.trace for outcome in rest):
         return Diagnosis(Cause.SMALL_N_ONLY, str(solved[-1].case.n))
     return None
 

@@ -30,6 +30,9 @@ class Console(io.BufferedIOBase):
     def writable(self) -> bool:
         return True
 
+    def fileno(self) -> int:
+        return 1
+
     def close(self) -> None:
         """Stays open for the next case."""
 

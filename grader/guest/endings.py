@@ -63,7 +63,7 @@ def _known_trouble(error: BaseException) -> Note:
         return {"cause": "not-available", "subject": "module", "detail": str(error.name)[:100]}
     if isinstance(error, EOFError):
         return {"cause": "not-available", "subject": "input"}
-    if isinstance(error, OSError) and error.filename is not None:
+    if isinstance(error, FileNotFoundError) or (isinstance(error, OSError) and error.filename is not None):
         return {"cause": "not-available", "subject": "file"}
     if isinstance(error, OSError | RuntimeError) and _UNAVAILABLE.search(str(error)):
         return {"cause": "not-available", "subject": "thread" if "thread" in str(error) else "system"}
@@ -103,10 +103,10 @@ def _bad_syntax(error: SyntaxError) -> Note:
     }
     text = error.text or ""
     at_error = text[(error.offset or 1) - 1 :]
-    word = re.match(r"\w*", at_error)[0]  # type: ignore[index]
-    parameter = re.match(r"\s*def\s", text) and re.match(r"\w+\s*[,):=]", at_error)
-    variable = re.match(rf"\s*(?:\w+\s*,\s*)*{word}\s*(?:,[\w\s,]*)?=[^=]", text)
-    if keyword.iskeyword(word) and (parameter or variable):
+    is_parameter = re.match(r"\s*def\s", text) and re.match(r"\w+\s*[,):=]", at_error)
+    assigned = re.match(r"\s*(\w+(?:\s*,\s*\w+)*)\s*=[^=]", text)
+    names = re.findall(r"\w+", at_error)[:1] if is_parameter else re.findall(r"\w+", assigned[1] if assigned else "")
+    if word := next(filter(keyword.iskeyword, names), None):
         return ending | {"cause": "reserved-word", "subject": word}
     if "Missing parentheses in call to" in str(error.msg) or at_error.startswith("<>"):
         return ending | {"cause": "python-2"}

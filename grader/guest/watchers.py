@@ -59,7 +59,7 @@ class Spin:
     It counts lines and not fuel, so that it names the same line on every machine.
     """
 
-    _ENOUGH_LINES = 2**17
+    _ENOUGH_LINES = 2**16
 
     def __init__(self, recorder: HostRecorder, first: int) -> None:
         self._recorder = recorder

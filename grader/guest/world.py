@@ -3,6 +3,7 @@
 `prepare` runs once, while the image is built: a module that is not imported by then does not exist in the sandbox.
 """
 
+import builtins
 import contextlib
 import importlib
 import io
@@ -49,12 +50,13 @@ class World:
         self._replace_time()
         self._replace_chance()
         # The C version of datetime would read the clock behind `time`'s back.
-        sys.modules["_datetime"] = None  # type: ignore[assignment]
+        sys.modules.update(_datetime=None, _zoneinfo=None)  # type: ignore[call-overload]
         with warnings.catch_warnings(), contextlib.redirect_stdout(io.StringIO()):
             warnings.simplefilter("ignore")
             _import_all(sys.stdlib_module_names | {"_sysconfigdata__wasi_wasm32-wasi"})
         _allow_clearing_the_screen()
         _refuse_the_network()
+        _allow_harmless_output()
         _give_asyncio_a_loop(self._clock)
         sys.setrecursionlimit = lambda limit: self._set_recursion_limit(min(limit + 100, _HIGHEST_RECURSION_LIMIT))
         sys.path.clear()
@@ -121,10 +123,15 @@ def _allow_clearing_the_screen() -> None:
 
     def start(process: Any, args: object, *more: Any, **options: Any) -> None:
         if not clears(args):
-            raise OSError("running other programs is not available in the grader")
+            no_processes()
         vars(process).update(args=args, returncode=0, stdin=None, stdout=None, stderr=None, pid=0)
         vars(process).update(_communication_started=False, _sigint_wait_secs=0)
 
+    def no_processes(*arguments: object) -> Any:
+        raise OSError("other processes are not available in the grader")
+
+    for name in ("fork", "pipe", "execv"):
+        setattr(os, name, no_processes)
     subprocess.Popen.__init__ = start  # type: ignore[method-assign, assignment]
     os.system = lambda command: 0 if clears(command) else 127
     os.isatty = lambda fd: False
@@ -134,6 +141,20 @@ def _allow_clearing_the_screen() -> None:
     vars(display).update(clear_output=lambda wait=False: None, display=lambda *values, **_: print(*values))
     vars(notebook).update(__path__=[], display=display)
     sys.modules.update({"IPython": notebook, "IPython.display": display})
+
+
+def _allow_harmless_output() -> None:
+    """Printing never costs marks, even by file number or into the null device."""
+    real_open = builtins.open
+
+    def open_file(file: Any, mode: str = "r", *more: Any, **options: Any) -> Any:
+        if file in (1, 2, os.devnull):
+            stream = sys.__stdout__.buffer if file != os.devnull else io.BytesIO()  # type: ignore[union-attr]
+            return stream if "b" in mode else io.TextIOWrapper(stream, "utf-8", write_through=True)
+        return real_open(file, mode, *more, **options)
+
+    builtins.open = io.open = _plain(open_file)  # type: ignore[assignment]
+    os.write = lambda fd, data: open_file(fd, "wb").write(data)
 
 
 def _refuse_the_network() -> None:

@@ -53,6 +53,7 @@ def wheel() -> tuple[str, bytes]:
     stem = f"stack_grader-{installed.version}"
     files = {f"grader/{name}": content for name, content in read_tree(PACKAGE).items()}
     files |= {f"grader/exercises/{name}": content for name, content in read_tree(SHIPPED).items()}
+    files = dict(sorted(files.items()))
     described = {
         "METADATA": (installed.read_text("METADATA") or "").partition("\n\n")[0] + "\n",  # Less the README.
         "WHEEL": "Wheel-Version: 1.0\nGenerator: stack-grader\nRoot-Is-Purelib: true\nTag: py3-none-any\n",

@@ -1,16 +1,17 @@
 """One call of a guest: hears its messages, meters its fuel, and says how it ended."""
 
+import gc
 import json
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
-from grader.exercise.model import Case, Exercise
+from grader.exercise.model import Case, Limits
 from grader.report import Code
 from grader.sandbox.instance import Deadline, Instance, Reason, Trap
 from grader.sandbox.messages import Calling, Decoder, Ending, Malformed, Observation, Statement, TopLevelFailure
 
 MOST_WARNINGS = 10
 _SLICE_FUEL = 400_000_000  # About 20 ms.
-_SPIN_FUEL = 2_000_000_000
+_SPIN_FUEL = 1_000_000_000
 _SLOWEST_FUEL_PER_SECOND = 2_000_000_000
 
 TRAP_ENDINGS = {
@@ -32,8 +33,8 @@ class Listener(Protocol):
         """Take the next piece of trace, and return False to stop the case."""
 
 
-def extra_seconds(exercise: Exercise, case: Case) -> float:
-    return exercise.limits.fuel_per_move * case.target_moves / _SLOWEST_FUEL_PER_SECOND
+def extra_seconds(limits: Limits, case: Case) -> float:
+    return limits.fuel_per_move * case.target_moves / _SLOWEST_FUEL_PER_SECOND
 
 
 def is_abrupt(ending: Ending) -> bool:
@@ -41,21 +42,32 @@ def is_abrupt(ending: Ending) -> bool:
     return ending.code is Code.MEMORY_LIMIT or any(ending is trap for trap in TRAP_ENDINGS.values())
 
 
+class Allowance(NamedTuple):
+    loading_fuel: int
+    fuel: int
+    operations: int
+    seconds: float
+
+
+def allowance(limits: Limits, case: Case) -> Allowance:
+    return Allowance(
+        limits.fuel,
+        limits.fuel_for(case),
+        limits.operations_for(case),
+        limits.case_seconds + extra_seconds(limits, case),
+    )
+
+
 class Attempt:
-    def __init__(
-        self, exercise: Exercise, case: Case, decoder: Decoder, listener: Listener | None, stop_when_seen: bool
-    ) -> None:
-        limits = exercise.limits
-        self.full_fuel = self._fuel_left = limits.fuel + limits.fuel_per_move * case.target_moves
-        self.granted = 0
+    def __init__(self, allowed: Allowance, decoder: Decoder, listener: Listener | None, stop_when_seen: bool) -> None:
         self.operations = 0
         self.ending: Ending | None = None
-        self.trapped = False
+        self.spoilt_the_guest = False
         self.statement = Statement()
         self.observation: Observation | None = None
         self.warnings: list[Ending] = []
-        self._most_operations = limits.operations + limits.operations_per_move * case.target_moves
-        self._seconds = limits.case_seconds + extra_seconds(exercise, case)
+        self._allowed = allowed
+        self._fuel_left = allowed.fuel
         self._decoder = decoder
         self._listener = listener
         self._stop_when_seen = stop_when_seen
@@ -64,23 +76,27 @@ class Attempt:
     def make(self, guest: Instance, request: dict[str, object], deadline: Deadline) -> Ending:
         self._guest = guest
         self._sliced = not request["careful"]
-        self.granted = min(_SLICE_FUEL, self.full_fuel) if self._sliced else self.full_fuel
+        self._granted = min(_SLICE_FUEL, self._fuel_left) if self._sliced else self._allowed.loading_fuel
         if self._listener:
             self._listener.restart()
         try:
             if deadline.has_passed():
                 raise Trap(Reason.CLOCK)
-            last = guest.call(json.dumps(request), self.granted, self._hear, deadline, Deadline(self._seconds))
+            last = guest.call(json.dumps(request), self._granted, self._hear, deadline, Deadline(self._allowed.seconds))
         except Trap as trap:
-            self.trapped = True
+            self.spoilt_the_guest = True
             self._listener = None  # An abandoned guest may still be part-way through a message.
-            return self.ending or TRAP_ENDINGS[trap.reason]
-        self._hear(last, live=False)
+            self.ending = self.ending or TRAP_ENDINGS[trap.reason]
+        else:
+            self._hear(last, live=False)
+        if self.ending is _MALFORMED:
+            self.spoilt_the_guest = True
+            gc.collect()  # An oversized message is still held by the traceback of the error that stopped it.
         return self.ending or _MALFORMED
 
     @property
     def had_all_its_fuel(self) -> bool:
-        return self.granted == self._fuel_left
+        return self._granted == self._fuel_left
 
     def _hear(self, message: str, live: bool = True) -> bool:
         try:
@@ -90,7 +106,7 @@ class Attempt:
             return False
         self.operations += len(operations)
         listening = not (operations and self._listener) or self._listener.feed(operations)
-        if self.operations > self._most_operations:
+        if self.operations > self._allowed.operations:
             self.ending = _TOO_MANY_OPERATIONS
         elif isinstance(note, Ending):
             # Only the export's own result can say that the function returned.
@@ -105,10 +121,10 @@ class Attempt:
             self._observe(note, live)
         elif isinstance(note, Calling) and live and not (self._calling or self._sliced):
             self._calling = True
-            self._guest.fuel = self.full_fuel  # Loading has had a budget of its own.
+            self._guest.fuel = self._allowed.fuel  # Loading has had a budget of its own.
         if live and self._sliced and operations:
-            self._fuel_left -= self.granted - self._guest.fuel
-            self._guest.fuel = self.granted = min(_SLICE_FUEL, self._fuel_left)
+            self._fuel_left -= self._granted - self._guest.fuel
+            self._guest.fuel = self._granted = min(_SLICE_FUEL, self._fuel_left)
         return not self.ending
 
     def _observe(self, note: Observation, live: bool) -> None:

@@ -10,6 +10,7 @@ from grader.errors import GraderError
 from grader.text import printable
 
 _COMPONENTIZE = "import componentize_py; componentize_py.script()"
+_NEEDS = "That takes about 600 MB of memory, 300 MB of disk and 10 GB of address space (see `ulimit -v`)"
 _COMPILE = "from grader.sandbox.engine import compile_image; compile_image('image.wasm', 'image.cwasm')"
 
 
@@ -21,6 +22,7 @@ def build(guest: Path, folder: Path) -> Path:
     environment = {
         **os.environ,
         **dict.fromkeys(("TMPDIR", "TMP", "TEMP"), str(folder)),
+        "RUST_BACKTRACE": "0",
         "VIRTUAL_ENV": str(folder / "environment"),
         "PYTHONPATH": os.pathsep.join([str(guest.parent.parent), *filter(os.path.isabs, sys.path)]),
     }
@@ -30,6 +32,7 @@ def build(guest: Path, folder: Path) -> Path:
             [sys.executable, "-c", *step], cwd=folder, env=environment, stdin=subprocess.DEVNULL, capture_output=True
         )
         if done.returncode:
-            said = " ".join(done.stderr.decode(errors="replace").split())[-300:] or f"exit status {done.returncode}"
-            raise GraderError(f"the sandbox could not be built: {printable(said)}")
+            said = " ".join(done.stderr.decode(errors="replace").splitlines()[-2:])
+            reason = printable(" ".join(said.split())[-300:]) or f"exit status {done.returncode}"
+            raise GraderError(f"the sandbox could not be built ({reason}). {_NEEDS}")
     return folder / "image.cwasm"

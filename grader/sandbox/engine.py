@@ -5,10 +5,11 @@ import sys
 from pathlib import Path
 
 import wasmtime
+from wasmtime._bindings import wasmtime_config_async_stack_size_set
 from wasmtime.component import Component
 
-WASM_STACK_BYTES = 2 * 2**20
-"""Enough for Python's usual thousand levels of recursion, even where each level passes through C."""
+WASM_STACK_BYTES = 32 * 2**20
+"""Python cannot see this stack fill up, and uses it to free a long linked list. Only what is used costs memory."""
 
 
 def new_engine() -> wasmtime.Engine:
@@ -16,6 +17,8 @@ def new_engine() -> wasmtime.Engine:
     # Fuel alone stops a guest. Epochs could too, but their checks double the cost of a Python call.
     config.consume_fuel = True
     config.max_wasm_stack = WASM_STACK_BYTES
+    # wasmtime refuses a stack larger than this one, which is otherwise unused and has no setter in wasmtime-py.
+    wasmtime_config_async_stack_size_set(config.ptr(), WASM_STACK_BYTES + 2**20)
     config.cranelift_nan_canonicalization = True
     if sys.platform == "linux" and platform.machine() == "x86_64":
         # A named target uses no optional instructions, so a cache made in one container works in the next.

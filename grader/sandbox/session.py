@@ -12,11 +12,22 @@ from typing import NamedTuple
 from grader.errors import GraderError
 from grader.exercise.model import Call, Case, Exercise
 from grader.report import Code, Frame
-from grader.sandbox.attempt import MOST_WARNINGS, TRAP_ENDINGS, Attempt, Listener, extra_seconds, is_abrupt
+from grader.sandbox.attempt import (
+    MOST_WARNINGS,
+    TRAP_ENDINGS,
+    Allowance,
+    Attempt,
+    Listener,
+    allowance,
+    extra_seconds,
+    is_abrupt,
+)
 from grader.sandbox.instance import SLOWEST_MACHINE, Deadline, Instance, Reason, prepare
 from grader.sandbox.messages import Decoder, Ending, Observation
 
 _MOST_SKIPPED_STATEMENTS = 8
+_PROBE_FUEL = 200_000_000
+_PROBE_OPERATIONS = 10_000
 
 
 class Variation(NamedTuple):
@@ -38,7 +49,7 @@ def longest_wait(exercise: Exercise) -> float:
 
 
 def _allowed_seconds(exercise: Exercise) -> float:
-    return exercise.limits.submission_seconds + sum(extra_seconds(exercise, case) for case in exercise.cases)
+    return exercise.limits.submission_seconds + sum(extra_seconds(exercise.limits, case) for case in exercise.cases)
 
 
 class Session:
@@ -71,8 +82,8 @@ class Session:
     def run(self, case: Case, listener: Listener) -> Ending:
         """Run a case for marks."""
         attempt, ending = self._attempt(case, listener)
-        spent = ending.subject == "fuel" and attempt.had_all_its_fuel and attempt.operations > 0
-        if is_abrupt(ending) and not spent:
+        kept_moving = ending is TRAP_ENDINGS[Reason.FUEL] and attempt.had_all_its_fuel and attempt.operations > 0
+        if is_abrupt(ending) and not kept_moving and ending is not TRAP_ENDINGS[Reason.CLOCK]:
             ending, attempt = self._run_carefully(case, listener, attempt.operations)
         for warning in attempt.warnings:
             self._warn(warning)
@@ -99,7 +110,9 @@ class Session:
     def probe(self, case: Case, listener: Listener, variation: Variation) -> Ending:
         """Try a variation quickly. It earns nothing and leaves no warning."""
         call = variation.call or self.exercise.call
-        return self._attempt(case, listener, repair=variation.repair, arguments=call.arguments)[1]
+        # Dozens may be tried, and a changed program can easily be endless, so each gets a small allowance.
+        allowed = allowance(self.exercise.limits._replace(fuel=_PROBE_FUEL, operations=_PROBE_OPERATIONS), case)
+        return self._attempt(case, listener, allowed=allowed, repair=variation.repair, arguments=call.arguments)[1]
 
     def watch_steps(self, case: Case, first: int, last: int, *, then_stop: bool) -> Observation:
         """Run a case again to learn where each of these operations came from."""
@@ -112,7 +125,12 @@ class Session:
         return attempt.observation or Observation()
 
     def _attempt(
-        self, case: Case, listener: Listener | None, stop_when_seen: bool = False, **options: object
+        self,
+        case: Case,
+        listener: Listener | None,
+        stop_when_seen: bool = False,
+        allowed: Allowance | None = None,
+        **options: object,
     ) -> tuple[Attempt, Ending]:
         exercise = self.exercise
         request: dict[str, object] = {
@@ -128,9 +146,10 @@ class Session:
         if not self._guest:
             self._guest = Instance(exercise.limits.memory_mb * 2**20)
             request["files"] = self.files
-        attempt = Attempt(exercise, case, Decoder(self.files, len(exercise.stacks), case.n), listener, stop_when_seen)
+        decoder = Decoder(self.files, len(exercise.stacks), case.n)
+        attempt = Attempt(allowed or allowance(exercise.limits, case), decoder, listener, stop_when_seen)
         ending = attempt.make(self._guest, request, self.deadline)
-        if attempt.trapped or ending.code in (Code.MEMORY_LIMIT, Code.MISSING_FUNCTION):
+        if attempt.spoilt_the_guest or ending.code in (Code.MEMORY_LIMIT, Code.MISSING_FUNCTION):
             self.discard_instance()
         return attempt, ending
 

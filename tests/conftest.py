@@ -1,0 +1,65 @@
+from typing import NamedTuple
+
+import pytest
+from helpers import REPORT_SCHEMA, variant
+from hypothesis import settings
+
+from grader.cli import main
+from grader.report import Report
+from grader.sandbox import image
+from grader.sandbox.instance import prepare
+
+pytest_plugins = ["pytester"]
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=200)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def built_image():
+    prepare()
+    # Some tests change the home folder, and must not build the image again there.
+    name = f"sandbox-{image._fingerprint()}.cwasm"
+    with pytest.MonkeyPatch.context() as patch:
+        path = next(folder / name for folder in image._cache_folders() if (folder / name).exists())
+        patch.setenv("GRADER_CACHE", str(path.parent))
+        yield path
+
+
+@pytest.fixture(autouse=True)
+def every_report_fits_the_schema(monkeypatch):
+    made = []
+    construct = Report.__init__
+
+    def remember(self, *arguments, **options):
+        construct(self, *arguments, **options)
+        made.append(self)
+
+    monkeypatch.setattr(Report, "__init__", remember)
+    monkeypatch.delenv("GITHUB_STEP_SUMMARY", raising=False)
+    yield
+    for report in made:
+        REPORT_SCHEMA.validate(report.to_dict())
+
+
+class Result(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def cli(capsys):
+    """The command line, in this process."""
+
+    def call(*arguments):
+        status = main(list(map(str, arguments)))
+        return Result(status, *capsys.readouterr())
+
+    return call
+
+
+@pytest.fixture
+def short_fuse(tmp_path):
+    """Hanoi with a twentieth of the fuel, so that an endless loop does not hold the tests up."""
+    return variant(tmp_path, "sizes: 1-5\nlimits: {fuel: 500000000}")

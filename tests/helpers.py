@@ -1,0 +1,86 @@
+"""What the tests share."""
+
+import json
+import subprocess
+import sys
+import textwrap
+import zipfile
+from functools import cache
+from pathlib import Path
+
+import jsonschema
+
+from grader.exercise.loading import load_exercise
+from grader.grading import grade
+from grader.submission import Submission
+
+ROOT = Path(__file__).parent.parent
+EXAMPLES = ROOT / "submissions_example"
+HANOI = EXAMPLES / "hanoi"
+CORRECT = (HANOI / "passed" / "recursive.py").read_text()
+WRONG = (HANOI / "larger-on-smaller" / "swapped_first_call.py").read_text()
+LONG = (HANOI / "not-optimal" / "through_the_middle.py").read_text()
+ENDLESS = "def solve(n, src, buf, dest):\n    while True:\n        pass\n"
+REPORT_SCHEMA = jsonschema.Draft202012Validator(json.loads((ROOT / "grader/schemas/report.json").read_text()))
+
+exercise = cache(load_exercise)
+
+
+def with_body(body, top=""):
+    """A solve that runs `body`, which can call the correct solution as `move`."""
+    body = textwrap.indent(textwrap.dedent(body).strip(), "    ")
+    return f"def solve(n, src, buf, dest):\n{body}\n{CORRECT.replace('solve', 'move')}\n{textwrap.dedent(top)}"
+
+
+def correct_after(body, top=""):
+    return with_body(textwrap.dedent(body) + "\nmove(n, src, buf, dest)", top)
+
+
+def graded(files, on=None, sizes="1-3", **options):
+    files = {"solution.py": files} if isinstance(files, str) else files
+    files = {name: textwrap.dedent(text) for name, text in files.items()}
+    return grade(Submission("solution.py", files), on or exercise(sizes=sizes), **options)
+
+
+def write(folder, files):
+    for name, content in files.items():
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return folder
+
+
+def write_zip(path, files, method=zipfile.ZIP_DEFLATED):
+    with zipfile.ZipFile(path, "w", method) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return path
+
+
+def variant_file(folder, text, name="exercise.yaml"):
+    """An exercise file that extends hanoi."""
+    return write(folder, {name: "schema_version: 1\nextends: hanoi\n" + textwrap.dedent(text).lstrip("\n")}) / name
+
+
+def variant(folder, text, **options):
+    return load_exercise(variant_file(folder, text), **options)
+
+
+def notebook(*cells):
+    code = [{"cell_type": "code", "source": cell.splitlines(keepends=True), "outputs": []} for cell in cells]
+    return json.dumps({"nbformat": 4, "cells": [{"cell_type": "markdown", "source": ["# Hanoi"]}, *code]})
+
+
+def command(*arguments):
+    return [sys.executable, "-m", "grader", *map(str, arguments)]
+
+
+def run(*arguments, **options):
+    """The grader in a process of its own."""
+    return subprocess.run(command(*arguments), capture_output=True, encoding="utf-8", timeout=240, **options)
+
+
+def parsed_report(text):
+    report = json.loads(text)
+    REPORT_SCHEMA.validate(report)
+    return report

@@ -1,0 +1,173 @@
+"""Submissions as students bring them."""
+
+import pytest
+from helpers import CORRECT, WRONG, correct_after, exercise, graded, notebook, with_body, write
+
+from grader import UsageError, check
+
+USES_HELPER = CORRECT.replace("dest.push(src.pop())", "step(src, dest)")
+HELPER = "def step(a, b):\n    b.push(a.pop())\n"
+
+
+def checked(path):
+    return check(path, exercise(sizes="1-3"))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        ("# Hanói\n" + CORRECT).encode("utf-8-sig"),
+        ("# Hanói\n" + CORRECT).encode("utf-16"),
+        ("# Hanói\n" + CORRECT).encode("cp1252"),
+        ("# coding: latin-1\n" + correct_after("assert 'é' == '\\xe9'")).encode("latin-1"),
+        ("#!/usr/bin/python\n# -*- coding: shift_jis -*-\n" + correct_after("assert len('表') == 1")).encode(
+            "shift_jis"
+        ),
+        CORRECT.replace("\n", "\r\n").encode(),
+        CORRECT.replace("\n", "\r").encode(),
+        CORRECT.replace("    ", "\t").rstrip().encode(),
+    ],
+)
+def test_a_file_is_read_however_it_was_saved(tmp_path, content):
+    report = checked(write(tmp_path, {"solution.py": content}) / "solution.py")
+    assert (report.status, report.findings) == ("passed", ())
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"solution.py": CORRECT, "old.py": WRONG},
+        {"Solution.PY": CORRECT, "old.py": WRONG},
+        {"src/solution.py": CORRECT, "old.py": WRONG},
+        {"solution.py": CORRECT, "backup/solution.py": WRONG},
+        {"a/b/Hanoi.py": CORRECT, "notes.py": "# def solve(n, a, b, c):\n'''\ndef solve(): pass\n'''"},
+        {"hanoi.py": CORRECT, "test_hanoi.py": "from hanoi import solve", "broken.py": "def ("},
+        {"hanoi.py": CORRECT, "copy/hanoi.py": CORRECT},
+        {"hanoi.py": CORRECT, "draft.ipynb": notebook(WRONG)},
+        {"hanoi.py": CORRECT, ".old/solution.py": WRONG, "._hanoi.py": b"\0\5", "data.py": b"\0"},
+        {"hanoi.py": CORRECT, "env/pyvenv.cfg": "", "env/lib/solution.py": WRONG},
+        {"my hanoi (1).py": CORRECT},
+        {"random.py": "import random\n" + correct_after("random.random()")},
+        {"solution.py": "from moves import *\n" + USES_HELPER, "moves.py": HELPER},
+        {"p/solution.py": "from .moves import step\n" + USES_HELPER, "p/moves.py": HELPER},
+        {"p/solution.py": "from p.moves import step\n" + USES_HELPER, "p/moves.py": HELPER, "p/__init__.py": ""},
+        {"solution.py": "from lib.moves import step\n" + USES_HELPER, "lib/moves.py": HELPER},
+        {"solution.py": "from queue import step\n" + USES_HELPER, "queue.py": HELPER},
+        {"solution.py": "import html.parser\n" + CORRECT, "html/make.py": ""},
+        {"solution.py": "from work import solve", "work.py": CORRECT},
+    ],
+    ids=lambda files: " ".join(files),
+)
+def test_the_right_file_of_a_folder_is_graded(tmp_path, files):
+    report = checked(write(tmp_path, files))
+    assert (report.status, report.findings) == ("passed", ())
+
+
+@pytest.mark.parametrize(
+    ("files", "said"),
+    [
+        ({"a.py": CORRECT, "b/c.py": WRONG, "d.py": ""}, "a.py, b/c.py."),
+        ({"a/solution.py": CORRECT, "b/solution.py": WRONG}, "a/solution.py, b/solution.py"),
+        ({"a.py": "", "b.py": ""}, "No file defines"),
+        ({"essay.pdf": "%PDF-"}, "only essay.pdf"),
+        ({"solution.py": b"\0\1", "old.py": CORRECT}, "binary"),
+        ({"solution.py": "# coding: klingon\n"}, "coding line"),
+        ({"a.ipynb": "[1]"}, "not a Jupyter notebook"),
+        ({"a.py": "def solve(n, a, b, c)\n", "b.py": ""}, "expected ':'"),
+        ({"solution.py": "from moves import step\n" + USES_HELPER, "moves.py": "def step(:"}, "cannot read the code"),
+        (
+            {"solution.py": "if __name__ == '__main__':\n    def solve(): pass"},
+            "does not run when the file is imported",
+        ),
+        ({"solution.py": "x = " + "-" * 50_000 + "1"}, "cannot read the code"),
+    ],
+    ids=range(11),
+)
+def test_a_folder_that_cannot_be_run_says_why(tmp_path, files, said):
+    report = checked(write(tmp_path, files))
+    assert (report.status, report.score) == ("not-run", 0)
+    assert said in report.headline.message
+
+
+def test_a_file_sees_no_neighbour(tmp_path):
+    write(tmp_path, {"ada.py": "from bob import solve", "bob.py": CORRECT})
+    report = checked(tmp_path / "ada.py")
+    assert (report.score, report.headline.message) == (0, "The module bob is not available in the grader (n = 1).")
+
+
+def test_a_notebook_is_its_code_cells(tmp_path):
+    cells = [
+        "%%time\n!pip install x\n%matplotlib inline\nk = (5\n  % 3)",
+        "oops = (",
+        WRONG,
+        CORRECT,
+        "assert k == 2",
+        "solve?",
+    ]
+    report = checked(write(tmp_path, {"Hanoi.ipynb": notebook(*cells)}) / "Hanoi.ipynb")
+    assert report.status == "passed"
+    assert [finding.source for finding in report.findings] == ["oops = (", "solve?"]
+
+
+def test_a_notebook_whose_function_does_not_parse_has_a_syntax_error(tmp_path):
+    report = checked(write(tmp_path, {"a.ipynb": notebook("x = 1", "def solve(n, from, b, c): pass")}))
+    assert (report.status, report.headline.cause, report.headline.line) == ("not-run", "reserved-word", 4)
+
+
+def test_a_missing_path_is_the_callers_mistake(tmp_path):
+    with pytest.raises(UsageError, match="nowhere"):
+        check(tmp_path / "nowhere.py")
+
+
+@pytest.mark.parametrize(
+    "demo",
+    [
+        "input('n? ')",
+        "raise SystemExit(3)",
+        "__import__('os')._exit(0)",
+        "__import__('os').abort()",
+        "import turtle",
+        "1 / 0",
+        "while True: print('again')",
+        "9**9**9",
+        "hoard = [bytearray(2**20) for _ in iter(int, 1)]",
+        "(lambda f: f(f))(lambda f: f(f))",
+        "open('disks.txt').read()",
+        "open(0).read()",
+    ],
+)
+@pytest.mark.parametrize("where", ["solution.py", "helper.py"])
+def test_top_level_code_costs_no_marks(short_fuse, demo, where):
+    files = {
+        "solution.py": "import helper\n" + correct_after("assert helper.READY and FIRST"),
+        "helper.py": "READY = True",
+    }
+    files["solution.py"] += "\nFIRST = True"
+    files[where] = f"x = 1\n{demo}\n{files[where]}"
+    report = graded(files, short_fuse)
+    assert report.status == "passed"
+    assert [(f.code, f.severity, f.file, f.line) for f in report.findings] == [("top-level-code", "warning", where, 2)]
+
+
+def test_one_absent_module_does_not_lose_the_others_on_its_line():
+    assert graded("import numpy, math\n" + correct_after("math.sqrt(n)")).status == "passed"
+
+
+def test_a_function_that_needs_failed_top_level_code_is_told_so():
+    report = graded("disks = int(input())\n" + correct_after("print(disks)"))
+    assert (report.score, report.headline.line) == (0, 1)
+    assert "Keyboard input is not available" in report.headline.message
+
+
+def test_statement_by_statement_is_still_one_module():
+    top = '"""doc"""\nfrom __future__ import annotations\nimport dataclasses\n"not doc"\nx: Missing = 1\n'
+    top += "@dataclasses.dataclass\nclass P:\n    a: Missing\n"
+    assert (
+        graded(top + correct_after("assert __doc__ == 'doc' and P(1).a == x and __name__ != '__main__'")).findings == ()
+    )
+
+
+@pytest.mark.parametrize("home", ["helper", "sys", "builtins"])
+def test_every_case_starts_afresh(home):
+    once = f"if not hasattr({home}, 'done'):\n    {home}.done = True\n    move(n, src, buf, dest)"
+    assert graded({"solution.py": with_body(once, f"import {home}"), "helper.py": ""}).status == "passed"
