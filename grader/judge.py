@@ -14,6 +14,7 @@ from grader.puzzle import Position, Puzzle
 from grader.report import Code
 
 _FLOOR = trace.MAX_ITEMS + 1  # Lies under every stack, larger than any item, so that no stack is ever an empty list.
+_LONGEST_REMEMBERED = 4096
 _UTF_16 = "utf-16-le" if sys.byteorder == "little" else "utf-16-be"
 
 
@@ -69,11 +70,14 @@ class Judge:
         if self.violation:
             return False
         self._pieces.append(operations)
-        units = memoryview(operations.encode(_UTF_16))
         first = self.operations
+        if not first and len(operations) <= _LONGEST_REMEMBERED:
+            moves, position = _opening(self.puzzle, operations)
+            self._stacks = [[_FLOOR, *stack] for stack in position]
+            self._add_plain_moves(moves)
+        units = memoryview(operations.encode(_UTF_16))
         while not self.violation and (done := self.operations - first) < len(operations):
-            pairs = (len(operations) - done) // 2
-            if self._astray or not pairs or not self._skim(units[2 * done : 2 * done + 4 * pairs].cast("I")):
+            if self._astray or not self._skim(units[2 * done :]):
                 self._apply(*trace.decode(operations[done]))
         return not self.violation
 
@@ -91,12 +95,12 @@ class Judge:
             code = Code.DUPLICATED_ITEM if surplus > 0 else Code.DROPPED_ITEM
             self.violation = Violation(code, operation, self.moves + 1, self.position, stack, item)
 
-    def _skim(self, pairs: memoryview) -> int:
+    def _skim(self, units: memoryview) -> int:
         """A short cut over two-operation moves that are plainly legal. Whatever else it meets is left to `_apply`."""
         stacks, plain_moves, ordered = self._stacks, self._plain_moves, self.puzzle.ordered
         moves = 0
         try:
-            for pair in pairs:
+            for pair in units[: len(units) // 4 * 4].cast("I"):
                 source, target, item = plain_moves[pair]
                 giver, taker = stacks[source], stacks[target]
                 if giver[-1] != item or (taker[-1] < item and ordered):
@@ -105,10 +109,13 @@ class Judge:
                 moves += 1
         except KeyError:
             pass
+        self._add_plain_moves(moves)
+        return moves
+
+    def _add_plain_moves(self, moves: int) -> None:
         self.moves += moves
         self.pushes += moves
         self.operations += 2 * moves
-        return moves
 
     def _apply(self, index: int, pushed: int | None) -> None:
         if not self._astray:
@@ -162,6 +169,13 @@ class Judge:
 def _position(stacks: list[list[int]]) -> Position:
     # Endless pushing makes a stack as tall as the trace is long, and nobody needs to see all of that.
     return tuple(tuple(stack[1 : _FLOOR + 1]) for stack in stacks)
+
+
+@lru_cache(maxsize=256)
+def _opening(puzzle: Puzzle, operations: str) -> tuple[int, Position]:
+    """The plain moves that a trace begins with, and where they lead. Most of a class makes the very same ones."""
+    judge = Judge(puzzle)
+    return judge._skim(memoryview(operations.encode(_UTF_16))), judge.position
 
 
 @lru_cache(maxsize=64)

@@ -1,13 +1,12 @@
 """A puzzle in the abstract: numbered stacks of the items 1 to n."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 Position = tuple[tuple[int, ...], ...]
 """The items on each stack, bottom first."""
 
 
-@dataclass(frozen=True)
-class Puzzle:
+class Puzzle(NamedTuple):
     start: Position
     goal: Position
     ordered: bool

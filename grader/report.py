@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import Any
+from typing import Any, NamedTuple
 
 from grader.puzzle import Position
 
@@ -147,8 +147,7 @@ class CaseReport:
     pops: int | None = None
 
 
-@dataclass(frozen=True)
-class Replay:
+class Replay(NamedTuple):
     """One case as the judge saw it, operation by operation, for a page to play."""
 
     case: int

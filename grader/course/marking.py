@@ -10,8 +10,8 @@ from grader.render import render
 from grader.report import Report, Severity, Status
 from grader.submission import Submission
 
-# The headline's case is always replayed. This much more covers the smallest cases, and keeps a page near 25 kB.
-_REPLAY_STEPS = 22
+# The headline's case is always replayed. This much more covers one of three items, and keeps a page near 20 kB.
+_REPLAY_STEPS = 14
 
 
 class Job(NamedTuple):

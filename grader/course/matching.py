@@ -91,7 +91,8 @@ class Roster:
         return " ".join(map(record.cell, self._names))
 
     def _label(self, record: Record) -> str:
-        name = self._name(record).strip()
+        # A Moodle worksheet has the name second, whatever its language calls it.
+        name = self._name(record).strip() or (record.cell(1) if self.is_moodle_worksheet else "")
         first_id = next(filter(None, map(record.cell, sorted(self.identity_columns - set(self._names)))), "")
         return printable(f"{name} ({first_id})" if name and first_id else name or first_id)
 

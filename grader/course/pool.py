@@ -1,5 +1,6 @@
 """Worker processes that outlive one another's deaths, which those of the standard library's pools do not."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -96,6 +97,7 @@ class _Worker(Generic[Job]):
 
 def _serve(pipe: Any, work: Callable[[Any], object]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent hears Ctrl-C, and stops its workers.
+    gc.freeze()  # What has been imported is never garbage, and need not be looked through again and again.
     with suppress(EOFError, OSError):  # The parent has gone.
         while True:
             job = pipe.recv()

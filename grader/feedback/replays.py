@@ -16,17 +16,18 @@ _MOST_STEPS_OF_A_RUNAWAY = 200
 def record(
     session: Session, outcomes: list[Outcome], explanations: list[findings.Explanation], budget: int
 ) -> tuple[Replay, ...]:
-    """The headline's case, and as many others, smallest first, as fit in a budget of steps."""
+    """The headline's case, and as many others as fit in a budget of steps."""
     replays = []
     headline = explanations[0].outcome if explanations else None
     located = {id(each.outcome): each.finding.calls for each in explanations}
-    for place, outcome in enumerate(outcomes):
+    # Three items are the fewest that show a pattern.
+    for place, outcome in sorted(enumerate(outcomes), key=lambda entry: abs(entry[1].case.n - 3)):
         steps = min(len(outcome.trace), _MOST_STEPS_OF_A_RUNAWAY if outcome.code in LIMITS else _MOST_STEPS)
         if outcome.code in LOAD_FAILURES or (outcome is not headline and max(steps, 2) > budget):
             continue
         budget -= max(steps, 2)
         replays.append(_record(session, place, outcome, steps, located.get(id(outcome), outcome.ending.frames)))
-    return tuple(replays)
+    return tuple(sorted(replays, key=lambda replay: replay.case))
 
 
 def _record(session: Session, place: int, outcome: Outcome, length: int, frames: tuple[Frame, ...]) -> Replay:

@@ -1,7 +1,5 @@
 """One page that works offline: the verdict, and a replay of what the judge saw."""
 
-from dataclasses import replace
-
 from grader.render import Context, html, labels, towers
 from grader.report import CaseReport, CaseStatus, Replay, Report
 from grader.text import printable_lines, shorten
@@ -27,7 +25,7 @@ def _shortened(replay: Replay, most: int) -> Replay:
     steps = replay.steps[:most]
     calls = replay.calls[: max((step[4] for step in steps), default=-1) + 1]
     mark = replay.mark if replay.mark is not None and replay.mark < most else None
-    return replace(replay, steps=steps, calls=calls, mark=mark, cut=True, stop=())
+    return replay._replace(steps=steps, calls=calls, mark=mark, cut=True, stop=())
 
 
 def _page(report: Report, context: Context, replays: tuple[Replay, ...], source_lines: int) -> str:
@@ -51,7 +49,7 @@ def _played(replay: Replay, name: str, case: CaseReport) -> dict[str, object]:
         {"file": frame.file, "line": frame.line, "text": frame.call, "folded": frame.folded} for frame in replay.stop
     ]
     total = (case.pushes or 0) + (case.pops or 0)
-    return vars(replay) | {"name": name, "result": labels.result(case), "n": case.n, "stop": stop, "total": total}
+    return replay._asdict() | {"name": name, "result": labels.result(case), "n": case.n, "stop": stop, "total": total}
 
 
 def _opening(report: Report, replays: tuple[Replay, ...]) -> int:

@@ -1,3 +1,6 @@
+import json
+from functools import lru_cache
+
 import yaml
 
 from grader.render import Context
@@ -9,4 +12,14 @@ _NEVER_FOLD = 10**6  # A fold could put a student's `::` at the start of a line 
 
 
 def render(report: Report, context: Context) -> str:
-    return yaml.dump(report.to_dict(), Dumper=_DUMPER, sort_keys=False, default_flow_style=None, width=_NEVER_FOLD)
+    # A mapping can be written key by key, and in a class the long parts are the same again and again.
+    return "".join(_entry(json.dumps({key: value})) for key, value in report.to_dict().items())
+
+
+@lru_cache(maxsize=256)
+def _entry(as_json: str) -> str:
+    entry = json.loads(as_json)
+    is_scalar = not any(isinstance(value, list) for value in entry.values())
+    return yaml.dump(
+        entry, Dumper=_DUMPER, sort_keys=False, default_flow_style=False if is_scalar else None, width=_NEVER_FOLD
+    )

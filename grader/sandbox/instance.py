@@ -5,6 +5,7 @@ and to watch the clock. A guest that overstays is abandoned: its next call to th
 fuel runs out.
 """
 
+import os
 import threading
 import time
 from collections.abc import Callable
@@ -25,7 +26,12 @@ _CHARACTER_FUEL = 200
 _WAKE_SECONDS = 0.1  # On Windows, Ctrl-C is not heard during a wait.
 SLOWEST_MACHINE = 20  # Past this many times its allowance on the wall clock, a run is the grader's trouble.
 
+_Mailbox = SimpleQueue[Callable[[], None]]
+
 _starting = threading.Lock()
+_idle_threads: list[_Mailbox] = []
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_idle_threads.clear)  # A forked child has none of its parent's threads.
 _this_thread = threading.local()
 
 
@@ -89,6 +95,25 @@ def _could_not_start(error: BaseException) -> GraderError:
     return GraderError(f"the sandbox could not start ({said}). It needs about 10 GB of address space: see `ulimit -v`")
 
 
+def _new_thread() -> _Mailbox:
+    """A thread that serves one instance after another. Starting one costs a tenth as much as grading a submission."""
+    mailbox: _Mailbox = SimpleQueue()
+
+    def serve_each() -> None:
+        while True:
+            mailbox.get()()
+            _idle_threads.append(mailbox)
+
+    usual = threading.stack_size(_THREAD_STACK_BYTES)
+    try:
+        threading.Thread(target=serve_each, name="grader-sandbox", daemon=True).start()
+    except RuntimeError as error:
+        raise _could_not_start(error) from None
+    finally:
+        threading.stack_size(usual)
+    return mailbox
+
+
 class Instance:
     def __init__(self, memory_bytes: int) -> None:
         self._memory_bytes = memory_bytes
@@ -98,13 +123,7 @@ class Instance:
         self._ticks = 0
         with _starting:
             self._runtime = _runtime()
-            usual = threading.stack_size(_THREAD_STACK_BYTES)
-            try:
-                threading.Thread(target=self._serve, daemon=True).start()
-            except RuntimeError as error:
-                raise _could_not_start(error) from None
-            finally:
-                threading.stack_size(usual)
+            (_idle_threads.pop() if _idle_threads else _new_thread()).put(self._serve)
 
     def call(self, request: str, fuel: int, on_message: Callable[[str], bool], *deadlines: Deadline) -> str:
         """Run a request to its end. `on_message` is called on the guest's thread, and returns False to stop it."""
