@@ -45,17 +45,21 @@ def _rehearse(guest: Guest) -> None:
     """Lets Python specialise the grader's own code now, and not in every instance."""
     source = "def pour(n, a, b):\n    if n > 0:\n        b.push(a.pop())\n        pour(n - 1, a, b)\n"
     case = {"function": "pour", "arguments": [None, 0, 1], "stacks": ["a", "b"], "start": [[3, 2, 1], []], "n": 3}
+    # Else each entry of the type cache that a case replaces would touch the page of some unrelated name.
+    vars(sys)["_clear_internal_caches"]()
     for _ in range(40):
         guest.run(json.dumps(case | {"files": {"solution.py": source}, "skip": [], "careful": False}))
+    del guest._program
 
 
 def _fill_the_heap() -> list[object]:
     """Takes every gap that building left, so that what a case allocates lies together on a few fresh pages."""
-    ballast: list[object] = [None] * 200_000
+    ballast: list[object] = [None] * 50_000
     used = 0
-    for size in (8000, 1000, 200, 60, 20, 2, 0):
+    # Small objects are kept in pools by size, in steps of 8 bytes, and each size has gaps of its own.
+    for size in (2**16, 2**13, 2**10, *range(520, 0, -8), 0):
         end = id(bytes(2**21))  # No gap is this large, so it lands at the end of the heap.
-        while used < len(ballast) and id(filler := bytes(size) if size else object()) < end:
+        while used < len(ballast) and id(filler := bytes(size) if size else float(used)) < end:
             ballast[used] = filler
             used += 1
     return ballast
