@@ -31,7 +31,7 @@ def main(work):
 
     def pedal(submissions):
         command = [theirs / "pedal", "grade", "--threaded", PEERS / "for_pedal.py", submissions]
-        return lambda: once(command, says=", 1\n", env=os.environ | {"PYTHONPATH": str(PEERS)})
+        return lambda: once(command, says=", 1.0\n", env=os.environ | {"PYTHONPATH": str(PEERS)})
 
     def grade():
         return once([grader, "grade", everyone, "--out", next(outs)], says="1,000 passed")

@@ -127,10 +127,8 @@ def _exercise_fault(exercise: Exercise, outcomes: list[Outcome]) -> str | None:
     for outcome in outcomes:
         if outcome.code is Code.EXERCISE_ERROR:
             return wording.wrong_optimum(exercise, outcome, outcome.moves)
-        if (
-            outcome.code is Code.NOT_OPTIMAL
-            and (fewest := waste.true_optimum(outcome) or 0) > outcome.case.target_moves
-        ):
+        fewest = waste.true_optimum(outcome.case.puzzle) if outcome.code is Code.NOT_OPTIMAL else None
+        if fewest and fewest > outcome.case.target_moves:
             return wording.wrong_optimum(exercise, outcome, fewest)
     return None
 

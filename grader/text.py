@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from itertools import groupby
 
 # Controls, surrogates, line and direction overrides, and the two characters that XML forbids besides.
-_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_UNSAFE = "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 
 
 def printable(text: str) -> str:
     """One line, with whatever could act on a terminal or break a format spelt out as an escape."""
     if not text.isprintable():
-        text = _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], text)
+        text = re.sub(_UNSAFE, lambda match: ascii(match[0])[1:-1], text)
     # The CI runners of GitHub and Azure obey these wherever they stand in a log.
     return text.replace("##[", "## [").replace("##vso[", "## vso[")
 

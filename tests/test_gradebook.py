@@ -86,6 +86,7 @@ def test_a_sites_internal_number_is_not_taken_for_a_student_number(tmp_path):
         ('ID,Hanoi\n"1,\n2,\n', "Hanoi", "line 2: this is not valid CSV"),
         ('ID,Hanoi\nPoints Possible,"1,000"\n1,\n', "Hanoi", "not clearly a number"),
         ("ID,Hanoi\nPoints Possible,0.00\n1,\n", "Hanoi", "worth 0"),
+        ("ID,Hanoi,Max points\n1,,10\n2,,\n", "Hanoi", "line 3: the column's points"),
         ("PK\3\4\0", "Hanoi", "export the gradebook as CSV"),
         ("", "Hanoi", "no column"),
     ],

@@ -40,6 +40,7 @@ def run(options: Namespace) -> int:
             on_trace = partial(trace_lines.write, files.enter_context(_opened(options.trace)), exercise)
         report = grade(submission, exercise, replay_steps=_REPLAY_STEPS * (format_name == "html"), on_trace=on_trace)
         folder = path if path.is_dir() else path.parent
+        folder = folder.relative_to(Path.cwd()) if folder.is_relative_to(Path.cwd()) else folder
         text = render(
             report, format_name, Context(_command(options), folder.as_posix(), not output and _wants_colour())
         )

@@ -4,6 +4,7 @@ import sys
 from argparse import Namespace
 from collections import Counter
 from contextlib import ExitStack
+from threading import RLock
 from typing import Any
 
 from grader.cli import PASSED, TROUBLE
@@ -35,6 +36,7 @@ def run(options: Namespace) -> int:
                 if not bars:
                     from tqdm import tqdm
 
+                    tqdm.set_lock(RLock())  # Its own lock is shared between processes, and is reported as leaked.
                     bars.append(stack.enter_context(tqdm(total=total, unit=" submissions", leave=False)))
                 bars[0].update()
 

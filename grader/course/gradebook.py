@@ -45,6 +45,8 @@ class Gradebook:
         self._decimal_mark = self._find_decimal_mark(body)
         maximum = self._find_maximum(body)
         named = next((index for index, cell in enumerate(self._header.cells) if heading(cell) in _POINTS_COLUMN), None)
+        if named is not None and not any(record.cell(named) for record in body):
+            named = None
         self._maxima = {record.line: self._own_maximum(record, named) or maximum for record in self._roster.records}
 
     def _fault(self, record: Record, advice: str) -> UsageError:
@@ -101,7 +103,7 @@ class Gradebook:
         return None
 
     def _own_maximum(self, record: Record, column: int | None) -> Decimal | None:
-        return self._points(record, record.cell(column)) if column is not None and record.cell(column) else None
+        return None if column is None else self._points(record, record.cell(column))
 
     def _worksheet_maximum(self, record: Record) -> Decimal | None:
         """Moodle's worksheet has it just after the grade, under a heading in any language."""

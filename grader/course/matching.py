@@ -106,7 +106,8 @@ class Roster:
             keys |= {("name", "".join(words[start:] + words[:start])) for start in range(min(len(words), 10))}
             for site, column in self._site_columns.items():
                 cell = record.cell(column)
-                keys.add((site.name, re.sub(r"^\D*", "", cell) if site is Site.MOODLE else _id(cell)))
+                # Moodle puts a word before its number, and a spreadsheet may have put .0 after Canvas's.
+                keys.add((site.name, _id(cell) if site is Site.BLACKBOARD else re.sub(r"^\D*|\.0+$", "", cell)))
             for key in keys:
                 if key[1]:
                     index[key].append(record)

@@ -1,6 +1,5 @@
 """The ways in which an exercise file can lay items out on stacks."""
 
-import hashlib
 from typing import Any
 
 from grader.exercise.notation import stack_number
@@ -36,4 +35,6 @@ def given_size(layout: dict[str, Any]) -> int | None:
 
 def _draw(seed: str, item: int) -> int:
     """`random` promises the same shuffle on no two versions of Python, and a stored exercise must never change."""
+    import hashlib  # Most exercises draw nothing.
+
     return int.from_bytes(hashlib.sha256(f"{seed} {item}".encode()).digest()[:8], "big")

@@ -1,16 +1,18 @@
 """Finds where a legal solution first became longer than it need be."""
 
 from bisect import bisect_left
+from functools import lru_cache
 
 from grader import shortest
 from grader.judge import Judge
+from grader.puzzle import Puzzle
 from grader.runner import Outcome
 
 _MOST_POSITIONS = 20_000
 
 
-def true_optimum(outcome: Outcome) -> int | None:
-    puzzle = outcome.case.puzzle
+@lru_cache(maxsize=512)
+def true_optimum(puzzle: Puzzle) -> int | None:
     try:
         return int(shortest.distance(puzzle, puzzle.start, _MOST_POSITIONS))
     except shortest.TooLarge:

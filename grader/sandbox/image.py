@@ -5,9 +5,9 @@ checksum, and its size and times when that was last checked. Reading it all woul
 the checksum is taken again only when those have changed.
 """
 
-import hashlib
 import os
 import sys
+import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from importlib.util import find_spec
@@ -60,18 +60,19 @@ def _require_private(folder: Path) -> None:
 
 def _fingerprint() -> str:
     """Changes whenever the image would."""
-    digest = hashlib.sha256(sys.platform.encode())
+    parts = [sys.platform.encode()]
     here = Path(__file__).parent
     for path in [*sorted(_GUEST.glob("*.py")), _GUEST / "sandbox.wit", here / "engine.py", here / "build.py"]:
-        digest.update(path.read_bytes())
+        parts.append(path.read_bytes())
     for package in ("wasmtime", "componentize_py"):
         spec = find_spec(package)
         if not spec or not spec.origin:
             raise GraderError(f"{package} is not installed: install the grader again")
         # The record folder's name holds the version. importlib.metadata would add a quarter to the time of a check.
         records = sorted(name for name in os.listdir(Path(spec.origin).parent.parent) if name.startswith(f"{package}-"))  # noqa: PTH208
-        digest.update(repr(records).encode())
-    return digest.hexdigest()[:20]
+        parts.append(repr(records).encode())
+    whole = b"".join(parts)
+    return f"{zlib.crc32(whole):08x}{zlib.adler32(whole):08x}"
 
 
 def _open(engine: Engine, image: Path) -> Component | None:
@@ -93,6 +94,8 @@ def _state(image: Path) -> str:
 
 
 def _checksum(image: Path) -> str:
+    import hashlib
+
     return hashlib.sha256(image.read_bytes()).hexdigest()
 
 

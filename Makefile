@@ -1,0 +1,27 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint
+
+demo: .venv/ready
+	$(BIN)/grader check submissions_example/hanoi/passed/recursive.py
+	@echo
+	$(BIN)/grader check submissions_example/hanoi/larger-on-smaller/swapped_first_call.py || test $$? = 1
+
+test: .venv/ready-to-test
+	$(BIN)/pytest -n auto --maxprocesses 4
+
+lint: .venv/ready-to-test
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict
+	$(BIN)/lint-imports
+
+.venv/ready: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/ready-to-test: .venv/ready
+	$(BIN)/pip install --quiet --editable '.[test,lint]'
+	touch $@
