@@ -83,9 +83,17 @@ def _open(engine: Engine, image: Path) -> Component | None:
                 return None
             with suppress(OSError):  # A cache that cannot be written to is still good to read.
                 _seal(image, checksum)
-        return Component.deserialize_file(engine, str(image))
+        return _deserialize(engine, image)
     except (OSError, ValueError, WasmtimeError):
         return None
+
+
+def _deserialize(engine: Engine, image: Path) -> Component:
+    try:
+        return Component.deserialize_file(engine, str(image))
+    except WasmtimeError:
+        # Mapping the file is quickest, but a `noexec` mount forbids that, and so does Wine.
+        return Component.deserialize(engine, image.read_bytes())
 
 
 def _state(image: Path) -> str:
@@ -132,4 +140,4 @@ def _build(engine: Engine, image: Path) -> Component:
                 old.unlink()
                 old.with_suffix(".seal").unlink()
         print("The sandbox is ready.", file=sys.stderr, flush=True)
-        return Component.deserialize_file(engine, str(image))
+        return _deserialize(engine, image)

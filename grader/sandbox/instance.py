@@ -92,7 +92,8 @@ def prepare() -> None:
 
 def _could_not_start(error: BaseException) -> GraderError:
     said = " ".join(str(error).split())[-200:] or type(error).__name__
-    return GraderError(f"the sandbox could not start ({said}). It needs about 10 GB of address space: see `ulimit -v`")
+    advice = ". It needs about 10 GB of address space: see `ulimit -v`" if "mmap" in str(error) else ""
+    return GraderError(f"the sandbox could not start ({said}){advice}")
 
 
 def _new_thread() -> _Mailbox:
