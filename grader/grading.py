@@ -69,23 +69,23 @@ def _grade(submission: Submission, session: Session, replay_steps: int, on_trace
 
     cases = tuple(_case_report(exercise, *pair) for pair in zip(exercise.cases, outcomes, strict=True))
     explanations = findings.explain(session, visible)
-    found = (
-        [each.finding for each in explanations]
-        + _hidden_findings(exercise, cases)
-        + findings.warnings(session, visible)
-    )
+    found = [each.finding for each in explanations]
+    if failed := sum(case.hidden and case.status is CaseStatus.FAILED for case in cases):
+        # A long solution is the headline only if every case is solved, the hidden ones too.
+        all_solved = all(outcome and outcome.solved for outcome in outcomes)
+        place = len(found) if all_solved else sum(not each.outcome.solved for each in explanations)
+        found.insert(place, findings.hidden_failures(exercise, failed))
+    found += findings.warnings(session, visible)
     return Report(
         exercise.name,
         submission.name,
         Status.PASSED if all(case.status is CaseStatus.PASSED for case in cases) else Status.FAILED,
         points.total(case.score for case in cases),
         exercise.max_score,
-        tuple(
-            sorted(found, key=lambda finding: (finding.severity is Severity.WARNING, finding.code is Code.NOT_OPTIMAL))
-        ),
+        tuple(sorted(found, key=lambda finding: finding.severity is Severity.WARNING)),
         cases,
         notes=_notes(len(hidden_cases), outcomes.count(None)),
-        printed=explanations[0].printed if explanations else visible[-1].ending.output.tail if visible else "",
+        printed=explanations[0].printed if explanations else visible[-1].ending.output.tail,
         stacks=exercise.stacks,
         sources=submission.files,
         replays=replays.record(session, visible, explanations, replay_steps) if replay_steps else (),
@@ -110,16 +110,6 @@ def _not_run(submission: Submission, exercise: Exercise, found: list[Finding]) -
 
 def _notes(hidden: int, skipped: int) -> tuple[str, ...]:
     return (wording.skipped_note(skipped),) * bool(skipped) + (wording.hidden_note(hidden),) * bool(hidden)
-
-
-def _hidden_findings(exercise: Exercise, cases: tuple[CaseReport, ...]) -> list[Finding]:
-    if failed := sum(case.hidden and case.status is CaseStatus.FAILED for case in cases):
-        return [
-            findings.with_own_hints(
-                exercise, Finding(Code.HIDDEN_CASE, Severity.ERROR, wording.hidden_failures(failed))
-            )
-        ]
-    return []
 
 
 def _exercise_fault(exercise: Exercise, outcomes: list[Outcome]) -> str | None:

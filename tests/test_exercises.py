@@ -70,7 +70,7 @@ def test_a_new_exercise_verifies_and_is_never_written_over(cli, tmp_path):
 
 def test_the_puzzle_of_the_authoring_page_verifies(cli, tmp_path):
     page = (ROOT / "docs/authoring.md").read_text("utf-8")
-    files = dict(re.findall(r"`swap/([\w./-]+)`[^`]*:\n\n```\w+\n(.*?)```", page, re.S))
+    files = dict(re.findall(r"`flip/([\w./-]+)`[^`]*:\n\n```\w+\n(.*?)```", page, re.S))
     result = cli("verify", write(tmp_path, files))
     assert (result.status, result.out.splitlines()[-1]) == (0, "Examples: 2 of 2 as expected.")
 
@@ -219,6 +219,11 @@ class TestHiddenCases:
             43,
             "hidden-case",
         )
+
+    def test_a_long_solution_is_the_headline_only_if_they_are_solved_too(self, tmp_path):
+        hiding = variant(tmp_path, "sizes: 1\ncases: [{sizes: 3, hidden: true}]")
+        assert graded(LONG, hiding).headline.code == "not-optimal"
+        assert graded(LONG.replace("n == 0", "n in (0, 3)"), hiding).headline.code == "hidden-case"
 
     def test_choosing_sizes_does_not_find_them(self, tmp_path):
         (case,) = variant(tmp_path, self.HIDING, sizes="13").cases

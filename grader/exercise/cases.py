@@ -57,6 +57,8 @@ class CaseMaker:
                 ("cases",), f"give `sizes` or `cases` for 1 to {_MOST_CASES} cases, not {len(wanted)}"
             )
         cases = sorted((self.make(group, n) for group, n in wanted), key=lambda case: (case.hidden, case.n))
+        if cases[0].hidden:
+            raise self._document.fault(("cases",), "all are hidden, so no mistake could be explained; add some `sizes`")
         if not any(case.max_score for case in cases):
             raise self._document.fault(("points",), "the exercise is worth nothing; give some points")
         return tuple(cases)

@@ -35,7 +35,7 @@ def explain(session: Session, outcomes: list[Outcome]) -> list[Explanation]:
             explanations[0].finding, cause=diagnosis.cause, hint=wording.hint(session.exercise, *diagnosis)
         )
         explanations[0] = explanations[0]._replace(finding=finding)
-    return [each._replace(finding=with_own_hints(session.exercise, each.finding)) for each in explanations]
+    return [each._replace(finding=_with_own_hints(session.exercise, each.finding)) for each in explanations]
 
 
 def marked_operation(exercise: Exercise, outcome: Outcome) -> int | None:
@@ -76,7 +76,7 @@ def _explain(session: Session, outcome: Outcome) -> Explanation:
             after = waste.judged_through(outcome, mark)
             text = f"{finding.message} {wording.wasted_move(exercise, after.moves)}"
             finding = replace(finding, message=text, move=after.moves, actual=exercise.named(after.position))
-    return Explanation(outcome, located(finding, seen.frames, session.files), seen.output.tail)
+    return Explanation(outcome, _located(finding, seen.frames, session.files), seen.output.tail)
 
 
 def _observe(session: Session, outcome: Outcome, mark: int | None) -> Observation:
@@ -91,7 +91,7 @@ def _observe(session: Session, outcome: Outcome, mark: int | None) -> Observatio
     return Observation(ending.frames, ending.output)
 
 
-def located(finding: Finding, frames: tuple[Frame, ...], files: dict[str, str]) -> Finding:
+def _located(finding: Finding, frames: tuple[Frame, ...], files: dict[str, str]) -> Finding:
     if not frames:
         return finding
     file, line = frames[-1].file, frames[-1].line
@@ -101,15 +101,19 @@ def located(finding: Finding, frames: tuple[Frame, ...], files: dict[str, str]) 
     return replace(finding, file=file, line=min(line, len(lines)), source=source, calls=calls)
 
 
-def with_own_hints(exercise: Exercise, finding: Finding) -> Finding:
+def _with_own_hints(exercise: Exercise, finding: Finding) -> Finding:
     own = [exercise.hints.get(key) for key in (finding.cause, finding.code) if key]
     return replace(finding, hint=" ".join(filter(None, [finding.hint, *own])) or None)
+
+
+def hidden_failures(exercise: Exercise, count: int) -> Finding:
+    return _with_own_hints(exercise, Finding(Code.HIDDEN_CASE, Severity.ERROR, wording.hidden_failures(count)))
 
 
 def warnings(session: Session, outcomes: list[Outcome]) -> list[Finding]:
     exercise = session.exercise
     found = [
-        located(
+        _located(
             Finding(
                 Code.TOP_LEVEL_CODE,
                 Severity.WARNING,
@@ -125,4 +129,4 @@ def warnings(session: Session, outcomes: list[Outcome]) -> list[Finding]:
         if outcome.ending.output.written > exercise.limits.output_kb * 1000:
             found.append(Finding(Code.OUTPUT_LIMIT, Severity.WARNING, wording.output_limit(exercise), outcome.case.n))
             break
-    return [with_own_hints(exercise, finding) for finding in found]
+    return [_with_own_hints(exercise, finding) for finding in found]

@@ -55,7 +55,7 @@ def wheel() -> tuple[str, bytes]:
     files |= {f"grader/exercises/{name}": content for name, content in read_tree(SHIPPED).items()}
     files = dict(sorted(files.items()))
     described = {
-        "METADATA": (installed.read_text("METADATA") or "").partition("\n\n")[0] + "\n",  # Less the README.
+        "METADATA": (installed.read_text("METADATA") or "").partition("\n\n")[0].rstrip() + "\n",  # Less the README.
         "WHEEL": "Wheel-Version: 1.0\nGenerator: stack-grader\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
         "entry_points.txt": installed.read_text("entry_points.txt") or "",
     }

@@ -1,6 +1,5 @@
 """The repository that students begin with."""
 
-from grader.errors import UsageError
 from grader.exercise.model import Exercise
 from grader.kit.contents import EXERCISE_PATH, PACKAGE, exercise_files, from_template, wheel
 from grader.render.statement import statement
@@ -17,8 +16,6 @@ _FROM_TEMPLATES = {
 
 def files(exercise: Exercise) -> dict[str, bytes]:
     visible = [case for case in exercise.cases if not case.hidden]
-    if not visible:
-        raise UsageError("every case is hidden, so students would have nothing to run; give the exercise some `sizes`")
     demo = min(visible, key=lambda case: abs(case.n - 3))
     wheel_path, wheel_content = wheel()
     values = {
