@@ -6,8 +6,10 @@ import os
 import re
 import stat
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from tokenize import detect_encoding
 from typing import NamedTuple
 
 from grader.errors import UsageError
@@ -159,29 +161,21 @@ def _too_large(path: str, kilobytes: int) -> Refused:
 
 
 def _decode(path: str, content: bytes) -> str:
-    """As Python would, except that a stray byte in a comment or a string is let pass."""
-    from tokenize import detect_encoding
-
-    try:
-        if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            encoding = "utf-16"
-        else:
-            first_lines = (line.decode(errors="ignore").encode() for line in content[:1000].splitlines(keepends=True))
-            encoding, _ = detect_encoding(partial(next, first_lines, b""))
-        if codecs.lookup(encoding).name in ("idna", "punycode"):  # No editor saves these, and they take quadratic time.
-            raise LookupError(encoding)
-        text = content.decode(encoding, "replace")
-    except (SyntaxError, LookupError, UnicodeError):
-        raise Refused(
-            Code.UNREADABLE, f"{path} has a coding line that does not fit it; remove the line and save as UTF-8."
-        ) from None
-    if "\0" in text or content.startswith(b"%PDF-"):
+    """As Python would, except that UTF-16, and a stray byte in a comment or a string, are let pass."""
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return _normalised(content.decode("utf-16", "replace"))
+    if b"\0" in content or content.startswith(b"%PDF-"):
         raise Refused(Code.UNREADABLE, f"{path} is a binary file, not Python source.")
-    return _normalised(text)
+    first_lines = (line.decode(errors="ignore").encode() for line in content[:1000].splitlines(keepends=True))
+    with suppress(SyntaxError, LookupError, UnicodeError):
+        encoding, _ = detect_encoding(partial(next, first_lines, b""))
+        if codecs.lookup(encoding).name not in ("idna", "punycode"):  # No editor saves these, and they are slow.
+            return _normalised(content.decode(encoding, "replace"))
+    raise Refused(Code.UNREADABLE, f"{path} has a coding line that does not fit it; remove it, and save as UTF-8.")
 
 
 def _normalised(text: str) -> str:
-    return text.encode(errors="replace").decode().replace("\r\n", "\n").replace("\r", "\n")
+    return text.encode(errors="replace").decode().replace("\r\n", "\n").replace("\r", "\n").replace("\0", " ")
 
 
 def _notebook_code(path: str, content: bytes) -> str:
@@ -194,6 +188,4 @@ def _notebook_code(path: str, content: bytes) -> str:
         ) from None
     code = "".join(f"# %% cell {number}\n{cell}\n" for number, cell in enumerate(cells, 1))
     # Python can start a continued line with `% n` or `!= n`, but not with a letter straight after.
-    return re.sub(
-        r"(?m)^([ \t]*)((?:%%?|!)[A-Za-z][\w-]*(?:[ \t].*)?)$", r"\1pass  # \2", _normalised(code).replace("\0", " ")
-    )
+    return re.sub(r"(?m)^([ \t]*)((?:%%?|!)[A-Za-z][\w-]*(?:[ \t].*)?)$", r"\1pass  # \2", _normalised(code))

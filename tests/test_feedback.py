@@ -39,7 +39,7 @@ def true_causes(kind, line):
     """What could truthfully be said of a change of this kind to this line of the correct program."""
     if kind == "order":
         return {"wrong-stacks-in-call"}
-    if "n % 2" in line or "buf, dest =" in line:
+    if "n % 2" in line or "(dest, buf)" in line:
         return {"parity", "swapped-destination"}
     if kind == "drop" and line.startswith("        dest.push"):
         return {"base-case-skips-disk"}

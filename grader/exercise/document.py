@@ -182,10 +182,11 @@ class _Loader(yaml.SafeLoader):
             mapping = {}
             for name_node, item in node.value:
                 name, line = str(name_node.value), name_node.start_mark.line + 1
+                inner = (*key, name)
                 if name in mapping:
-                    raise _fault(path, line, f"{name!r} is also given on line {places[(*key, name)][1]}; keep one")
-                places[(*key, name)] = (path, line)
-                mapping[name] = self.value(item, (*key, name))
+                    raise _fault(path, line, f"{name!r} is also given on line {places[inner][1]}; keep one")
+                places[inner] = (path, line)
+                mapping[name] = self.value(item, inner)
             return mapping
         try:
             if node.tag.endswith(":int"):
