@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from textwrap import dedent
 from tokenize import detect_encoding
 from typing import NamedTuple
 
@@ -71,6 +72,10 @@ def is_ignored(name: str) -> bool:
     return name.startswith(".") or name.lower() in _NOT_THE_STUDENTS
 
 
+def is_environment(folder: Path) -> bool:
+    return any(os.path.lexists(folder / mark) for mark in ENVIRONMENT_MARKS)
+
+
 def is_source(path: str) -> bool:
     return path.lower().endswith((".py", ".ipynb"))
 
@@ -100,7 +105,7 @@ def walk(top: Path) -> Iterator[Entry]:
                     continue
                 if item.is_dir(follow_symlinks=False):
                     # A Windows junction passes for a folder, so its real path is checked too.
-                    if path.resolve() == path and not any(os.path.lexists(path / mark) for mark in ENVIRONMENT_MARKS):
+                    if path.resolve() == path and not is_environment(path):
                         pending.append((path, f"{prefix}{item.name}/"))
                 elif item.is_file(follow_symlinks=False) or _leads_to_file_within(path, top):
                     yield file_entry(prefix + item.name, path)
@@ -186,6 +191,6 @@ def _notebook_code(path: str, content: bytes) -> str:
         raise Refused(
             Code.UNREADABLE, f"{path} is not a Jupyter notebook that can be read; save it again from Jupyter."
         ) from None
-    code = "".join(f"# %% cell {number}\n{cell}\n" for number, cell in enumerate(cells, 1))
+    code = "".join(f"# %% cell {number}\n{dedent(cell)}\n" for number, cell in enumerate(cells, 1))
     # Python can start a continued line with `% n` or `!= n`, but not with a letter straight after.
     return re.sub(r"(?m)^([ \t]*)((?:%%?|!)[A-Za-z][\w-]*(?:[ \t].*)?)$", r"\1pass  # \2", _normalised(code))

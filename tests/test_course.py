@@ -137,7 +137,7 @@ def test_from_a_download_to_a_filled_gradebook(cli, tmp_path, platform):
 def found(source):
     """Each student's files, or else why there are none."""
     with ExitStack() as stack:
-        everyone = students.find(source, [], stack).students
+        everyone = students.find(source, "solve", [], stack).students
         read = [(student.label, students.read(student, exercise())) for student in everyone]
     return {label: each.refusal.message if each.refusal else sorted(each.files) for label, each in read}
 
@@ -163,9 +163,24 @@ def found(source):
             {"hw_1_27_ada": ["hw_1_27_ada.py"], "hw_1_27_bo": ["hw_1_27_bo.py"]},
         ),
         ({"LATE_anon_x7Qp2_91_h.py": "", "anon_k2_92_h.py": ""}, {"anon (x7Qp2)": ["h.py"], "anon (k2)": ["h.py"]}),
-        ({"li_3_91_h.py": "", "li_3_92_h-1.py": "", "extra.py": ""}, {"li (3)": ["h.py"], "extra": ["extra.py"]}),
+        ({"li_3_91_h-1.py": CORRECT, "li_3_92_h-2.py": ""}, {"li (3)": ["91/h.py", "h.py"]}),
+        ({"li_3_91_h.py": CORRECT, "li_3_91_h (1).py": CORRECT}, {"li (3)": ["h.py"]}),
+        (
+            {"a/t.py": "import solve", "a/c.zip": zipped({"s.py": ""}), "b.py": ""},
+            {"a": ["c/s.py", "t.py"], "b": ["b.py"]},
+        ),
+        ({f"1-7 - Li - Jan 2, 2027 926 PM - {name}": "" for name in ("h.py", "r.pdf")}, {"Li (1)": ["h.py"]}),
+        ({"ada/h.py": "", "bo/pyvenv.cfg": "", "bo/h.py": ""}, {"ada": ["h.py"], "bo": ["h.py"]}),
+        ({"c/ada.py": CORRECT, "c/solution.py": CORRECT}, {"ada": ["ada.py"], "solution": ["solution.py"]}),
+        ({"ada/h.py": CORRECT, "ada/test_h.py": ""}, {"ada": ["h.py", "test_h.py"]}),
+        ({"ada/src/h.py": CORRECT}, {"ada": ["src/h.py"]}),
+        ({f"lab{n % 2}/s_{n}_9{n}_h.py": "" for n in (1, 2, 3, 4)}, {f"s ({n})": ["h.py"] for n in (1, 2, 3, 4)}),
+        (
+            {"li_3_91_h.py": WRONG, "li_3_92_h-1.py": CORRECT, "extra.py": ""},
+            {"li (3)": ["h.py"], "extra": ["extra.py"]},
+        ),
     ],
-    ids=range(10),
+    ids=range(19),
 )
 @pytest.mark.parametrize("kind", ["zip", "folder"])
 def test_a_zip_and_a_folder_hold_the_same_students(tmp_path, files, expected, kind):

@@ -2,8 +2,10 @@
 
 import csv
 import io
+from contextlib import ExitStack
 
 import pytest
+from helpers import write
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -13,7 +15,7 @@ from grader.course.layouts import Site
 from grader.course.marking import Mark
 from grader.course.overview import Row
 from grader.course.sheet import Record
-from grader.course.students import Student
+from grader.course.students import Student, find
 from grader.report import Status
 
 
@@ -25,6 +27,13 @@ def filled(tmp_path, sheet, scores, column="Hanoi", site=Site.NONE):
     ]
     content, _, notices = Gradebook(tmp_path / "export.csv", column).filled(rows, 100)
     return content.decode(), dict(notices)
+
+
+def filled_from(tmp_path, names, sheet):
+    write(tmp_path, {"export.csv": sheet} | {f"download/{name}": "" for name in names})
+    everyone = find(tmp_path / "download", "solve", [], ExitStack()).students
+    rows = [Row(student, Mark(Status.FAILED, 5, "", "", ""), "", "") for student in everyone]
+    return Gradebook(tmp_path / "export.csv", "Hanoi").filled(rows, 100)[0].decode()
 
 
 @pytest.mark.parametrize(
@@ -68,6 +77,43 @@ def test_an_ambiguous_match_is_never_guessed(tmp_path, sheet, scores):
     text, notices = filled(tmp_path, sheet, scores)
     assert text == sheet
     assert len(notices["Ambiguous, so not filled in"]) == len(scores)
+
+
+@pytest.mark.parametrize(
+    ("name", "sheet"),
+    [
+        (
+            "Gruppe A_17_assignsubmission_file/h.py",
+            "Identifier,Full name,Email,Hanoi\nParticipant 17,Bob Lee,a@x.example,\n",
+        ),
+        (
+            "Team Red_17_assignsubmission_file/h.py",
+            "Identifier,Full name,Group,Hanoi\nParticipant 17,Ada Park,Team Blue,\n",
+        ),
+        ("team_312_311_9002_h.py", 'Student,ID,Section,Hanoi\n"Li, Bo",312,A,\n'),
+        ("Hanoi_a_park_attempt_2027-01-02-10-00-00_h.py", "Username,Hanoi\npark,\na_park,\n"),
+        ("1-7 - Li Nan - Jan 2, 2027 926 PM/h.py", "Name,Hanoi\nLin An,\n"),
+        ("cs1-hanoi-1/solution.py", "ID,Hanoi\n1,\n"),
+    ],
+    ids=range(6),
+)
+def test_a_likeness_is_not_a_match(tmp_path, name, sheet):
+    assert filled_from(tmp_path, [name], sheet) == sheet
+
+
+@pytest.mark.parametrize(
+    ("names", "sheet"),
+    [
+        (["Participant_17_assignsubmission_file/h.py"], "Identifier,Status,Hanoi\nParticipant 17,Submitted,{}\n"),
+        (["parkada_311_9002_1_h.py"], 'Student,ID,Section,Hanoi\n"Park, Ada",311.0,A,{}\n'),
+        (["cs1-hanoi-apark/solution.py"], "Username,Hanoi\napark,{}\n"),
+        (["cs1-t-u_01/h.py", "cs1-t-u_02/h.py"], "Username,Hanoi\nu_01,{}\nu_02,{}\n"),
+        ([f"T_u_0{n}_attempt_2027-01-02-10-00-00_h.py" for n in (1, 2)], "Username,Hanoi\nu_01,{}\nu_02,{}\n"),
+    ],
+    ids=range(5),
+)
+def test_an_awkward_name_finds_its_row(tmp_path, names, sheet):
+    assert filled_from(tmp_path, names, sheet.replace("{}", "")) == sheet.replace("{}", "5")
 
 
 def test_a_sites_internal_number_is_not_taken_for_a_student_number(tmp_path):

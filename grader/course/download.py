@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import stat
 import zipfile
 import zlib
@@ -12,13 +13,14 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from grader.report import Code
-from grader.submission import ENVIRONMENT_MARKS, Entry, Refused, file_entry, is_ignored, walk
+from grader.submission import ENVIRONMENT_MARKS, Entry, Refused, file_entry, is_environment, is_ignored, is_source, walk
 
 MOST_DOWNLOAD_INDEX_BYTES = 24 * 2**20  # A zip's list of its files: room for some 200,000.
 _MOST_INNER_INDEX_BYTES = 4 * 2**20
 _MOST_INNER_BYTES = 100 * 2**20  # All the zips within one submission.
 _MOST_INNER_ARCHIVES = 20
 _DEEPEST_NESTING = 3
+_NOBODYS = re.compile(r"(?i)readme(\.\w+)?|index\.html?|thumbs\.db|desktop\.ini|.*\.(csv|tsv|xlsx?)")
 
 
 class Damaged(Exception):
@@ -34,6 +36,11 @@ class Node(NamedTuple):
     entries: Callable[[], Iterable[Entry]]
     """Every file in a folder, with paths from the folder."""
     path: Path | None = None
+
+    @property
+    def is_nobodys(self) -> bool:
+        """Whether it is the kind of file that lies beside submissions."""
+        return bool(self.file and not is_source(self.name) and _NOBODYS.fullmatch(self.name))
 
 
 def is_archive(name: str) -> bool:
@@ -52,7 +59,7 @@ def folder_nodes(folder: Path) -> list[Node]:
                 nodes.append(Node(item.name, file_entry(item.name, path), list, list, path))
             elif not item.is_dir(follow_symlinks=False) or path.resolve().parent != folder.resolve():
                 nodes.append(Node(path.stem, None, list, list))
-            elif not any(os.path.lexists(path / mark) for mark in ENVIRONMENT_MARKS):
+            elif not is_environment(path) or any(path.glob("*.py")):  # `python -m venv .` makes a student's folder one.
                 nodes.append(Node(item.name, None, partial(folder_nodes, path), partial(walk, path), path))
     return sorted(nodes, key=lambda node: node.name)
 

@@ -28,6 +28,7 @@ class Gradebook:
 
     def __init__(self, path: Path, column: str) -> None:
         self._sheet = Sheet(path)
+        self._title = column
         self._separator, place, self._column = self._find(column)
         self._records = list(self._sheet.records(self._separator, strict=True))
         self._header = self._records[place]
@@ -38,9 +39,11 @@ class Gradebook:
         self._roster = Roster(self._header, [record for record in body if record.cells != self._header.cells])
         if self._column in self._roster.identity_columns:
             raise self._fault(self._header, f"{column!r} says who the student is; give the column for the grade")
+        if heading(self._header.cell(self._column)) in _POINTS_COLUMN:
+            raise self._fault(self._header, f"{column!r} says what the work is worth; give the column for the grade")
         if not self._roster.records:
             raise self._fault(
-                self._header, "there are no students here under a heading such as ID, Username, Email or Name"
+                self._header, "there are no students here under an English heading such as ID, Username, Email or Name"
             )
         self._decimal_mark = self._find_decimal_mark(body)
         maximum = self._find_maximum(body)
@@ -122,7 +125,7 @@ class Gradebook:
 
     def filled(self, rows: list[Row], max_score: float) -> tuple[bytes, str, list[tuple[str, list[str]]]]:
         """The new file, a sentence on what was done, and lists of whatever was left."""
-        matches = self._roster.match([row.student for row in rows])
+        matches = self._roster.match([row.student for row in rows], self._title)
         texts = {record.line: record.text for record in self._records}
         kept = []
         maxima: set[object] = set()
@@ -140,7 +143,11 @@ class Gradebook:
             texts[record.line] = record.with_cell(
                 self._column, str(score).replace(".", self._decimal_mark), self._separator
             )
-        scale = "scaled to each row's points" if maxima else "so there is nothing to upload"
+        scale = (
+            "scaled to each row's points"
+            if maxima
+            else "so check that the export has the columns that the download is matched by"
+        )
         if len(maxima) == 1:
             scale = (
                 f"scaled to {only} points"

@@ -34,6 +34,8 @@ class Part(NamedTuple):
     version: int = 0
     """Between two files of one name in one attempt, the higher counts."""
     late: bool = False
+    other_ids: tuple[str, ...] = ()
+    """Other readings of the name, where it leaves doubt."""
 
 
 def canvas(nodes: list[Node]) -> Iterator[Part]:
@@ -51,8 +53,8 @@ def canvas(nodes: list[Node]) -> Iterator[Part]:
                 Part(node, m["name"], m["id"], file_name, version=int(m["version"] or 0), late=bool(m["late"]))
             )
     # hw_1_2027_ada.py and hw_1_2027_bob.py only look like Canvas, where no two of a student's files share a number.
-    numbers = [(part.name, part.id, part.version) for part in parts if part.version]
-    if len(set(numbers)) == len(numbers):
+    files = {(part.name, part.id, part.version, part.file_name) for part in parts if part.version}
+    if len({file[:3] for file in files}) == len(files):
         yield from parts
 
 
@@ -91,7 +93,10 @@ def blackboard(nodes: list[Node]) -> Iterator[Part]:
         m, file_name = listed.get(node.name) or (matches.get(node.name), None)
         if m:
             username = m["who"].removeprefix(f"{title}_")
-            yield Part(node, *people.get(m["who"], (username, username)), file_name or m["file"], m["time"])
+            # With no receipt to say where the title ends, the username may begin earlier.
+            longer = () if titles else tuple(m["who"][end.end() :] for end in re.finditer("_", title))
+            person_and_id = people.get(m["who"], (username, username))
+            yield Part(node, *person_and_id, file_name or m["file"], m["time"], other_ids=longer)
 
 
 def _shared_title(names: list[str]) -> str:
@@ -104,10 +109,13 @@ def _attempt_of(match: re.Match[str]) -> tuple[str, str]:
 
 
 def brightspace(nodes: list[Node]) -> Iterator[Part]:
-    pattern = r"(\d+)-\d+ ?- (.+?) ?- ((?:(?! - ).)*\d{4}(?:(?! - ).)* (?:(?! - ).)+?)(?: - (.+))?"
     for node in nodes:
-        if m := re.fullmatch(pattern, node.name):
-            yield Part(node, m[2], m[1], (m[4] or node.name) if node.file else None, _brightspace_time(m[3]))
+        # Dashes set off the fields, and there may be more of them in the name and in the file's name.
+        numbers, *fields = re.split(r"( ?- )", node.name)
+        dates = [place for place in range(3, len(fields), 2) if re.search(r"\b\d{4}\b.* \d", fields[place])]
+        if dates and (m := re.fullmatch(r"(\d+)-\d+", numbers)):
+            name, file_name = "".join(fields[1 : dates[0] - 1]), "".join(fields[dates[0] + 2 :]) or node.name
+            yield Part(node, name, m[1], file_name if node.file else None, _brightspace_time(fields[dates[0]]))
 
 
 def _brightspace_time(text: str) -> str:
@@ -122,10 +130,17 @@ def _brightspace_time(text: str) -> str:
     return f"?{text}"
 
 
-LAYOUTS: dict[Site, Callable[[list[Node]], Iterator[Part]]] = {
+_LAYOUTS: dict[Site, Callable[[list[Node]], Iterator[Part]]] = {
     Site.MOODLE: moodle,
     Site.BLACKBOARD: blackboard,
     Site.BRIGHTSPACE: brightspace,
     Site.CANVAS: canvas,
 }
 """The most particular first, since Canvas's names are the easiest to match by chance."""
+
+
+def recognise(nodes: list[Node]) -> tuple[Site, list[Part]]:
+    found = {site: list(layout(nodes)) for site, layout in _LAYOUTS.items()}
+    site = max(found, key=lambda site: len(found[site]))
+    enough = site is not Site.CANVAS or 2 * len(found[site]) >= sum(not node.is_nobodys for node in nodes)
+    return (site, found[site]) if found[site] and enough else (Site.NONE, [])

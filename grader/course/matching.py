@@ -11,14 +11,16 @@ from grader.course.students import Student
 from grader.text import printable
 
 _ID = re.compile(
-    r"(sis|student|user|login|github|net|orgdefined)*(id|idnumber|number|no|login|username|user)|identifier|github"
-    r"|(student)?e?mail(address)?"
+    r"(sis|student|user|login|github|net|orgdefined)*(id|idnumber|login|username|user)|identifier|github"
+    r"|student(number|no)|(student)?e?mail(address)?"
 )
 _FULL_NAME = re.compile(r"student|(student|full)?name")
 _FIRST_NAME = re.compile(r"(first|given)names?|first")
 _LAST_NAME = re.compile(r"(last|family|sur)name|last")
 _PARTICIPANT = re.compile(r"(\D{5,}|\D*[^\x00-\x7f]\D*)(\d+)")  # A word, and not the S of S0042.
 POINTS_LABELS = ("pointspossible", "maxpoints", "maximumpoints", "outof")
+
+_Index = dict[tuple[str, str], list[Record]]
 
 
 class Matches(NamedTuple):
@@ -96,14 +98,12 @@ class Roster:
         first_id = next(filter(None, map(record.cell, sorted(self.identity_columns - set(self._names)))), "")
         return printable(f"{name} ({first_id})" if name and first_id else name or first_id)
 
-    def _index(self) -> dict[tuple[str, str], list[Record]]:
-        index: dict[tuple[str, str], list[Record]] = defaultdict(list)
+    def _index(self) -> _Index:
+        index: _Index = defaultdict(list)
         for record in self.records:
             ids = {_id(record.cell(column)) for column in self._ids}
-            words = _words(self._name(record))
             keys = {("id", each) for each in ids | {each.partition("@")[0] for each in ids}}
-            # Canvas writes "Park, Ada" as parkada, so a name is also known by its words run together, from any one on.
-            keys |= {("name", "".join(words[start:] + words[:start])) for start in range(min(len(words), 10))}
+            keys |= _name_keys(self._name(record))
             for site, column in self._site_columns.items():
                 cell = record.cell(column)
                 # Moodle puts a word before its number, and a spreadsheet may have put .0 after Canvas's.
@@ -113,10 +113,10 @@ class Roster:
                     index[key].append(record)
         return index
 
-    def match(self, students: list[Student]) -> Matches:
+    def match(self, students: list[Student], title: str) -> Matches:
         index = self._index()
-        prefix = _shared_prefix([student.name for student in students if student.site is Site.NONE])
-        candidates = [self._candidates(student, index, prefix) for student in students]
+        prefixes = _prefixes([student.name for student in students if student.site is Site.NONE], title)
+        candidates = [self._candidates(student, index, prefixes) for student in students]
         claims = Counter(record.line for found in candidates for record in found)
         matches = Matches({}, [], [], [self._label(record) for record in self.records if not claims[record.line]])
         for number, (student, found) in enumerate(zip(students, candidates, strict=True)):
@@ -132,34 +132,57 @@ class Roster:
                 matches.records[number] = found[0]
         return matches
 
-    def _candidates(self, student: Student, index: dict[tuple[str, str], list[Record]], prefix: str) -> list[Record]:
+    def _candidates(self, student: Student, index: _Index, prefixes: list[str]) -> list[Record]:
+        def look_up(*keys: tuple[str, str]) -> list[Record]:
+            return list({record.line: record for key in keys for record in index.get(key, [])}.values())
+
+        own_ids = [student.id, *(student.parts[0].other_ids if student.parts else ())]
         if student.site in self._site_columns:
             # The site's own id settles it: somebody who has left the course must not land on a namesake's row.
-            found = index.get((student.site.name, _id(student.id)), [])
-            return [record for record in found if student.site is not Site.MOODLE or _is_same_person(student, record)]
+            found = look_up(*((student.site.name, _id(each)) for each in own_ids))
+            return [record for record in found if self._is_same_person(student, record)]
         # The other sites' numbers are internal, and would match a student number only by chance.
-        known_as = {
-            Site.NONE: [student.name],
-            Site.BLACKBOARD: [student.id],
-            Site.BRIGHTSPACE: student.name.split(" - "),
-        }
         names = student.name.split(" - ") if student.site is Site.BRIGHTSPACE else [student.name]
-        short = [student.name.removeprefix(prefix)] if student.site is Site.NONE else []
-        for ids, spellings in ((known_as.get(student.site, []), []), ([], names), (short, short)):
-            keys = [("id", _id(each)) for each in ids] + [("name", heading(each)) for each in spellings]
-            if found := list({record.line: record for key in keys for record in index.get(key, [])}.values()):
-                return found
-        return []
+        ids = {Site.NONE: names, Site.BRIGHTSPACE: names, Site.BLACKBOARD: own_ids}.get(student.site, [])
+        # What is left of group-1 must not pass for the student whose id is 1.
+        rests = [student.name[len(prefix) :] for prefix in prefixes if student.name.startswith(prefix)]
+        rests = [rest for rest in rests if student.site is Site.NONE and not (rest.isdigit() and len(rest) < 4)]
+        return (
+            look_up(*(("id", _id(each)) for each in ids))
+            or look_up(*map(_name_key, names))
+            or look_up(*(("id", _id(rest)) for rest in rests), *map(_name_key, rests))
+        )
+
+    def _is_same_person(self, student: Student, record: Record) -> bool:
+        """Where a number in a download's name may not be the student's id, the name must agree as well."""
+        if student.site is Site.MOODLE:
+            # A group's number can equal some participant's. Blind marking names everybody like the identifier.
+            column = self._site_columns[Site.MOODLE]
+            sent, listed = set(_words(student.name)), set(_words(self._name(record) or record.cell(column + 1)))
+            is_blind = heading(student.name) == heading(record.cell(column)).rstrip("0123456789")
+            return is_blind or sent <= listed or listed <= sent
+        if student.site is Site.CANVAS and any(re.match(r"\d+_", part.file_name or "") for part in student.parts):
+            # In team_312_311_9002_x.py, either number could be the id.
+            return student.name == "anon" or _name_key(student.name) in _name_keys(self._name(record))
+        return True
 
 
-def _is_same_person(student: Student, record: Record) -> bool:
-    """A Moodle group's number can equal some participant's, so a word of the name must be in the row too."""
-    return not set(_words(student.name)).isdisjoint(
-        word for cell in record.cells[:4] for word in _words(cell)
-    ) or not record.cell(1)
+def _name_key(name: str) -> tuple[str, str]:
+    return "name", " ".join(sorted(_words(name)))
 
 
-def _shared_prefix(names: list[str]) -> str:
-    """Cloned repositories are named like cs1-hanoi-apark. This is the longest such start that most names have."""
+def _name_keys(name: str) -> set[tuple[str, str]]:
+    """Its words in any order; or run together from any one on, since Canvas writes "Park, Ada" as parkada."""
+    words = _words(name)[:10]
+    return {_name_key(name), *(("name", "".join(words[start:] + words[:start])) for start in range(len(words)))}
+
+
+def _prefixes(names: list[str], title: str) -> list[str]:
+    """Cloned repositories are like cs1-hanoi-apark: a start that most share, or ending in the column's title."""
     counts = Counter(name[: m.end()] for name in names for m in re.finditer("[-_]", name))
-    return max((prefix for prefix, count in counts.items() if count > max(1, len(names) / 2)), key=len, default="")
+    most = max(1, len(names) / 2)
+    return [
+        start
+        for start, count in counts.items()
+        if count > most or (len(names) == 1 and _words(start)[-1:] == _words(title))
+    ]

@@ -12,6 +12,7 @@ from grader.course.marking import Job, Mark, Marker
 from grader.course.overview import Row
 from grader.errors import GraderError
 from grader.exercise.model import Exercise
+from grader.report import Status
 from grader.sandbox.instance import prepare
 from grader.sandbox.session import longest_wait
 
@@ -40,7 +41,10 @@ def grade_course(request: Request, on_progress: Callable[[int, int], None]) -> S
     other_inputs = [*exercise.files, *filter(None, [request.gradebook])]
     with ExitStack() as stack:
         course = students.find(
-            request.source, [request.out, *other_inputs, *(file.parent for file in exercise.files)], stack
+            request.source,
+            exercise.call.function,
+            [request.out, *other_inputs, *(file.parent for file in exercise.files)],
+            stack,
         )
         stems = results.file_stems([student.label for student in course.students])
         files = [Marker.file_names(stem, request.format) for stem in stems]
@@ -57,6 +61,8 @@ def grade_course(request: Request, on_progress: Callable[[int, int], None]) -> S
         rows = [Row(student, marks[number], *files[number]) for number, student in enumerate(course.students)]
 
         notices = [("Not taken for submissions", course.ignored)] * bool(course.ignored)
+        if zeros := [f"{row.student.label}: {row.mark.headline}" for row in rows if row.mark.status is Status.NOT_RUN]:
+            notices.insert(0, ("Could not be run, and so score 0", zeros))
         done = None
         if gradebook:
             content, done, left = gradebook.filled(rows, exercise.max_score)

@@ -1,16 +1,15 @@
 """Finds who sent what in a download."""
 
-import re
 import unicodedata
-from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
 
 from grader.course import download
 from grader.course.download import Damaged, Node, Unpacker, is_archive
-from grader.course.layouts import LAYOUTS, Part, Site
+from grader.course.layouts import Part, Site, recognise
 from grader.course.results import is_results_folder
+from grader.course.wrappers import defines, unwrapped
 from grader.errors import GraderError, UsageError
 from grader.exercise.model import Exercise
 from grader.submission import Entry, Refused, Submission, assemble, is_source
@@ -18,7 +17,6 @@ from grader.text import listed, printable
 
 MOST_STUDENTS = 50_000
 _MOST_WRAPPERS = 5
-_NOBODYS = re.compile(r"(?i)readme(\.\w+)?|index\.html?|thumbs\.db|desktop\.ini|.*\.(csv|tsv|xlsx?)")
 
 
 class Student(NamedTuple):
@@ -40,14 +38,14 @@ class Course(NamedTuple):
     ignored: list[str]
 
 
-def find(source: Path, not_submissions: list[Path], open_files: ExitStack) -> Course:
+def find(source: Path, function: str, not_submissions: list[Path], open_files: ExitStack) -> Course:
     try:
         if source.is_dir():
             nodes = download.folder_nodes(source)
         else:
             stream = open_files.enter_context(source.open("rb"))
             nodes = download.archive_nodes(download.archive_entries(stream, download.MOST_DOWNLOAD_INDEX_BYTES))
-        return _course(source, nodes, {path.resolve() for path in not_submissions})
+        return _course(source, nodes, function, {path.resolve() for path in not_submissions})
     except Damaged as why:
         advice = "; for one file, use `grader check`" if is_source(source.name) else ""
         raise UsageError(f"{source} cannot be read: {why}{advice}") from None
@@ -55,20 +53,20 @@ def find(source: Path, not_submissions: list[Path], open_files: ExitStack) -> Co
         raise UsageError(f"{source}: {refusal.message} Unpack it, and give the folder.") from None
 
 
-def _course(source: Path, nodes: list[Node], not_submissions: set[Path]) -> Course:
-    def is_ours(node: Node) -> bool:
-        return bool(node.path and (node.path.resolve() in not_submissions or is_results_folder(node.path)))
-
+def _course(source: Path, nodes: list[Node], function: str, not_submissions: set[Path]) -> Course:
+    old_results = []
     for _ in range(_MOST_WRAPPERS + 1):
-        nodes = [node for node in nodes if not is_ours(node)]
-        site, parts = _recognise(nodes)
-        if parts or not (inside := _unwrapped(nodes)):
+        nodes = [node for node in nodes if not (node.path and node.path.resolve() in not_submissions)]
+        old_results += [node.name for node in nodes if node.path and is_results_folder(node.path)]
+        nodes = [node for node in nodes if not (node.path and node.name in old_results)]
+        site, parts = recognise(nodes)
+        if parts or not (inside := unwrapped(nodes, function)):
             break
         nodes = inside
     claimed = {id(part.node) for part in parts}
     others = [node for node in nodes if id(node) not in claimed]
-    ignored = [printable(node.name) for node in others if _is_nobodys(node)]
-    students = _gathered(site, parts) + _plain([node for node in others if not _is_nobodys(node)])
+    ignored = [printable(name) for name in (*old_results, *(node.name for node in others if node.is_nobodys))]
+    students = _gathered(site, parts) + _plain([node for node in others if not node.is_nobodys])
     if not parts and not any(map(_may_hold_code, students)):
         seen = f"only {listed([node.name for node in nodes])}" if nodes else "nothing"
         raise UsageError(f"no submissions in {source}: there is no Python file, notebook or zip; it holds {seen}")
@@ -77,32 +75,6 @@ def _course(source: Path, nodes: list[Node], not_submissions: set[Path]) -> Cour
     return Course(
         site, sorted(students, key=lambda student: (student.name.casefold(), student.name, student.id)), ignored
     )
-
-
-def _is_nobodys(node: Node) -> bool:
-    return bool(node.file and not is_source(node.name) and _NOBODYS.fullmatch(node.name))
-
-
-def _recognise(nodes: list[Node]) -> tuple[Site, list[Part]]:
-    found = {site: list(layout(nodes)) for site, layout in LAYOUTS.items()}
-    site = max(found, key=lambda site: len(found[site]))
-    enough = 2 * len(found[site]) >= sum(not _is_nobodys(node) for node in nodes) or site is not Site.CANVAS
-    return (site, found[site]) if found[site] and enough else (Site.NONE, [])
-
-
-def _unwrapped(nodes: list[Node]) -> list[Node]:
-    """What is inside the one folder or zip that wraps the class; nothing if that is one student's own."""
-    wrappers = [node for node in nodes if not node.file or is_archive(node.name)]
-    if len(wrappers) != 1 or any(node.file and is_source(node.name) for node in nodes):
-        return []
-    (wrapper,) = wrappers
-    inside = download.archive_nodes(Unpacker().open(wrapper.file)) if wrapper.file else wrapper.children()
-    if _recognise(inside)[1]:
-        return inside
-    names = [node.name.lower() for node in inside if not _is_nobodys(node)]
-    is_alone = all(node is wrapper or _is_nobodys(node) for node in nodes)
-    is_one_students = "solution.py" in names or (len(names) == 1 and is_source(names[0]))
-    return inside if is_alone and not is_one_students else []
 
 
 def _gathered(site: Site, parts: list[Part]) -> list[Student]:
@@ -138,15 +110,16 @@ def _clean(name: str) -> str:
     return printable(unicodedata.normalize("NFC", name)[:200])
 
 
-def _entries(student: Student) -> list[Entry]:
-    def each() -> Iterator[Entry]:
-        for part in sorted(student.parts, key=lambda part: part.version):
-            if not part.node.file:
-                yield from part.node.entries()
-            elif part.file_name:
-                yield part.node.file._replace(path=part.file_name)
-
-    return list({entry.path: entry for entry in each()}.values())
+def _entries(student: Student, *, with_older: bool = False) -> list[Entry]:
+    """Of two files with one name, the newer has it. `with_older` keeps the other too, under a folder."""
+    entries: dict[str, Entry] = {}
+    for part in sorted(student.parts, key=lambda part: -part.version):
+        if not part.node.file:
+            entries |= {entry.path: entry for entry in part.node.entries()}
+        elif part.file_name and (with_older or part.file_name not in entries):
+            path = f"{part.version}/{part.file_name}" if part.file_name in entries else part.file_name
+            entries[path] = part.node.file._replace(path=path)
+    return list(entries.values())
 
 
 def _may_hold_code(student: Student) -> bool:
@@ -161,13 +134,14 @@ def read(student: Student, exercise: Exercise) -> Submission:
     if len(attempts := sorted({part.attempt.lstrip("?") for part in student.parts})) > 1:
         raise GraderError(f"it cannot tell which attempt is the newest ({'; '.join(attempts)}); remove the older ones")
     try:
-        entries = _entries(student)
-        loose = assemble(student.name, entries, exercise.limits)
-        # A zip beside the code is most likely a backup of it, so it is opened only if the function is nowhere else.
-        if any(exercise.call.function in text for text in loose.files.values()):
+        newest = _entries(student)
+        loose = assemble(student.name, newest, exercise.limits)
+        # An older file or a zip is most likely a backup, so it is looked at only if the function is nowhere else.
+        if any(defines(text, exercise.call.function) for text in loose.files.values()):
             return loose
-        if any(is_archive(entry.path) for entry in entries):
-            return assemble(student.name, Unpacker().unpack(entries), exercise.limits)
+        everything = _entries(student, with_older=True)
+        if len(everything) > len(newest) or any(is_archive(entry.path) for entry in everything):
+            return assemble(student.name, Unpacker().unpack(everything), exercise.limits)
     except Refused as refusal:
         return Submission(student.name, {}, refusal)
     except (Damaged, OSError) as why:
