@@ -54,7 +54,7 @@ def _grade(submission: Submission, session: Session, replay_steps: int, on_trace
     for outcome in runner.run(session, (case for case in exercise.cases if not case.hidden)):
         if outcome and not outcomes and outcome.code in LOAD_FAILURES:
             (explanation,) = findings.explain(session, [outcome])
-            return _not_run(submission, exercise, [explanation.finding, *findings.warnings(session, [])])
+            return _not_run(submission, exercise, [explanation.finding, *findings.warnings(session, [outcome])])
         if outcome and on_trace:
             on_trace(outcome.case, outcome.trace)
         outcomes.append(outcome)

@@ -39,6 +39,13 @@ def test_a_shipped_exercise_is_sound(name, cli):
     assert name in cli("exercises").out
 
 
+def test_a_statement_gives_the_rules_of_the_file(cli):
+    cyclic, sorting = (" ".join(cli("exercises", name).out.split()) for name in ("hanoi-cyclic", "sort-stack"))
+    assert "`buf.push(src.pop())`" in cyclic
+    assert "src to buf, buf to dest, dest to src" in cyclic
+    assert "400 for n = 20" in sorting
+
+
 def test_no_exercise_is_named_in_the_judge_or_the_renderers():
     package = ROOT / "grader"
     sources = [
@@ -107,9 +114,10 @@ def test_the_puzzle_of_the_authoring_page_verifies(cli, tmp_path):
         ("title: &a x\nitem: *a", 4, "aliases"),
         ("title: " + "[" * 5000, 3, "nested"),
         ("points:\n\tsolved: 1", 4, "spaces, not tabs"),
+        ("cases:\n  - {sizes: 1-3}", 4, "n = 1 is given earlier"),
         ("call: solve(n, src, dest)", 3, "each of src, buf, dest once"),
     ],
-    ids=range(30),
+    ids=range(31),
 )
 def test_a_mistake_gives_the_file_the_line_and_what_to_change(tmp_path, text, line, said):
     with pytest.raises(UsageError) as caught:

@@ -86,9 +86,11 @@ def test_every_wrong_mutant_is_located_and_none_is_given_a_false_cause(source, s
         (with_body("print(n)\nif n < 3: move(n, src, buf, dest)"), "small-n-only"),
         (with_body("move(n - 1, src, buf, dest)"), None),
         (with_body("buf.push(src.pop())"), None),
-        ("print('hello')\n" + with_body("pass"), None),
+        (with_body("dest.push[src.pop()]"), None),
+        (with_body("print(n)\nif n > 0: return\ndest.push(src.pop())"), None),
+        ("print('hello')\ndef solve(n, a, b, c): pass", None),
     ],
-    ids=range(18),
+    ids=range(20),
 )
 def test_a_cause_is_named_only_on_evidence(source, cause):
     assert graded(source, sizes="1-5").headline.cause == cause

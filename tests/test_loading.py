@@ -79,9 +79,10 @@ def test_the_right_file_of_a_folder_is_graded(tmp_path, files):
             {"solution.py": "if __name__ == '__main__':\n    def solve(): pass"},
             "does not run when the file is imported",
         ),
+        ({"solution.py": CORRECT + "solve = solve(0, [], [], [])"}, "given another value"),
         ({"solution.py": "x = " + "-" * 50_000 + "1"}, "cannot read the code"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_a_folder_that_cannot_be_run_says_why(tmp_path, files, said):
     report = checked(write(tmp_path, files))
@@ -101,7 +102,7 @@ def test_a_notebook_is_its_code_cells(tmp_path):
         "oops = (",
         WRONG,
         CORRECT,
-        "assert k == 2",
+        " assert k == 2\n display(k)\n from IPython.display import HTML, clear_output",
         "solve?",
     ]
     report = checked(write(tmp_path, {"Hanoi.ipynb": notebook(*cells)}) / "Hanoi.ipynb")
@@ -157,6 +158,11 @@ def test_a_function_that_needs_failed_top_level_code_is_told_so():
     report = graded("disks = int(input())\n" + correct_after("print(disks)"))
     assert (report.score, report.headline.line) == (0, 1)
     assert "Keyboard input is not available" in report.headline.message
+    assert [finding.rule for finding in report.findings] == [
+        "solve needs disks, which was never set because this line failed."
+    ]
+    guarded = graded(correct_after("print(disks)", "if __name__ == '__main__':\n    disks = 3"))
+    assert "only under `if __name__`" in guarded.headline.rule
 
 
 def test_statement_by_statement_is_still_one_module():

@@ -218,6 +218,11 @@ class TestEverythingIsBounded:
     def test_endless_top_level_statements_are_not_passed_over_for_ever(self, short_fuse):
         assert graded("while True: pass\n" * 20 + CORRECT, short_fuse).headline.code == "step-limit"
 
+    def test_drawing_each_move_does_not_use_up_the_fuel(self, tmp_path):
+        drawing = CORRECT.replace("src.pop())", "src.pop())\n    for c in '#' * 50: print(c, flush=True)")
+        limited = variant(tmp_path, "sizes: 10\nlimits: {fuel: 500000000, fuel_per_move: 0}")
+        assert graded(drawing, limited).status == "passed"
+
     def test_only_the_end_of_the_output_is_kept(self):
         printed = graded(correct_after("print('x' * 10**7, 'end')")).printed
         assert printed.endswith("x end\n")
@@ -310,6 +315,8 @@ class TestOrdinaryPythonWorks:
             "import sys; sys.stdout.reconfigure(encoding='utf-8'); sys.stdout.buffer.write(b'x'); sys.stdout.isatty()",
             "import io, sys; sys.stdout = io.TextIOWrapper(sys.stdout.detach()); print(1); sys.stdin.close()",
             "import os, sys; os.write(1, b'x'); sys.stdout = open(os.devnull, 'w'); print(1)",
+            "import argparse, sys; argparse.ArgumentParser().parse_args(); sys.argv[0]",
+            "import subprocess; subprocess.run('cls||clear', shell=True)",
             "import threading; lock = threading.RLock(); lock.acquire(); threading.local().x = 1",
             "import sys; sys.setrecursionlimit(10**6); f = lambda k: k and f(k - 1); f(10000)",
         ],

@@ -56,6 +56,10 @@ def test_only_the_puzzles_items_may_be_pushed(item):
     assert (report.score, report.headline.code, report.headline.line) == (0, "unknown-item", 2)
 
 
+def test_a_stack_matches_like_a_list():
+    assert graded(with_body("match src, buf:\n    case [*_, 1], []: move(n, src, buf, dest)")).status == "passed"
+
+
 def test_twenty_disks():
     (case,) = graded(with_body("move(n, src, buf, dest)"), sizes="20").cases
     assert (case.status, case.moves, case.pushes, case.pops) == ("passed", 1_048_575, 1_048_575, 1_048_575)

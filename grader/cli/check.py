@@ -15,7 +15,7 @@ from grader.errors import UsageError
 from grader.exercise.loading import load_exercise
 from grader.files import replacing
 from grader.grading import grade
-from grader.render import Context, render
+from grader.render import Context, labels, render
 from grader.report import Status
 from grader.submission import is_source, read_submission
 from grader.text import printable
@@ -55,6 +55,8 @@ def run(options: Namespace) -> int:
             stream.write(summary(report).encode())
     if report.status is Status.GRADER_ERROR and (output or format_name != "text"):
         print(f"grader: {report.findings[0].message}", file=sys.stderr)
+    elif output and sys.stderr.isatty():
+        print(printable(f"{labels.score(report)} {report.status}. Wrote {options.output}."), file=sys.stderr)
     return _EXITS[report.status]
 
 

@@ -13,10 +13,10 @@ def run(options: Namespace) -> int:
     document = open_document(options.exercise)
     check_schema(document)
     exercise = build(document)
+    proved = prove(document, exercise)
     print(
         f"{exercise.name}: the file is valid, with {counted(len(exercise.cases), 'case')} worth {exercise.max_score}."
     )
-    proved = prove(document, exercise)
     if proved:
         claim = "within the budget" if exercise.has_budget else "and the optimum is true"
         print(f"By exhaustive search for n = {ranges(proved)}, the goal is reachable {claim}.")

@@ -56,6 +56,11 @@ class CaseMaker:
             raise self._document.fault(
                 ("cases",), f"give `sizes` or `cases` for 1 to {_MOST_CASES} cases, not {len(wanted)}"
             )
+        seen = set()
+        for group, n in wanted:
+            if (recipe := repr([n, *(self._value(group, name) for name in ("start", "goal", "seed"))])) in seen:
+                raise self._document.fault(group, f"the same case of n = {n} is given earlier; keep it in one `sizes`")
+            seen.add(recipe)
         cases = sorted((self.make(group, n) for group, n in wanted), key=lambda case: (case.hidden, case.n))
         if cases[0].hidden:
             raise self._document.fault(("cases",), "all are hidden, so no mistake could be explained; add some `sizes`")
@@ -81,7 +86,7 @@ class CaseMaker:
     def _sizes(self, group: Key) -> list[int]:
         own = self._data["cases"][group[1]] if group else self._data
         written = own.get("sizes")
-        if written is None and "start" in own:
+        if written is None and "start" in own and (group or "cases" not in own):
             written = layouts.given_size(own["start"])
         if written is None and group:
             raise self._document.fault(group, "add `sizes`, or a `start` that is `given`")

@@ -139,7 +139,7 @@ def _parse(document: Document) -> dict[str, Any]:
         advice = (
             "indent with spaces, not tabs"
             if "'\\t'" in str(error.problem)
-            else "check the indentation, quotes and brackets"
+            else "check the indentation and brackets, and quote any text that has `: ` in it"
         )
         raise _fault(
             path, mark.line + 1 if mark else 1, f"this is not valid YAML ({error.problem}); {advice}"

@@ -54,7 +54,7 @@ def message(exercise: Exercise, outcome: Outcome) -> str:
 def _bad_move(outcome: Outcome) -> int | None:
     if outcome.violation:
         return outcome.violation.move
-    return outcome.moves + 1 if outcome.code in (Code.EMPTY_POP, Code.NOT_A_STACK_OPERATION) else None
+    return outcome.moves + 1 if outcome.code is Code.EMPTY_POP else None
 
 
 def _explain(session: Session, outcome: Outcome) -> Explanation:
@@ -112,19 +112,14 @@ def hidden_failures(exercise: Exercise, count: int) -> Finding:
 
 def warnings(session: Session, outcomes: list[Outcome]) -> list[Finding]:
     exercise = session.exercise
-    found = [
-        _located(
-            Finding(
-                Code.TOP_LEVEL_CODE,
-                Severity.WARNING,
-                wording.top_level_failure(exercise, ending),
-                hint=wording.TOP_LEVEL_HINT,
-            ),
-            ending.frames,
-            session.files,
-        )
-        for _, ending in sorted(session.warnings.items(), key=lambda entry: (entry[0].file, entry[0].line))
-    ]
+    # A failed statement that the function depends on is an error, and has been reported as one.
+    costly = {(each.ending.code, each.ending.detail) for each in outcomes if each.ending.needed}
+    found = []
+    for _, ending in sorted(session.warnings.items(), key=lambda entry: (entry[0].file, entry[0].line)):
+        if (ending.code, ending.detail) not in costly:
+            text = wording.top_level_failure(exercise, ending)
+            warning = Finding(Code.TOP_LEVEL_CODE, Severity.WARNING, text, hint=wording.TOP_LEVEL_HINT)
+            found.append(_located(warning, ending.frames, session.files))
     for outcome in outcomes:
         if outcome.ending.output.written > exercise.limits.output_kb * 1000:
             found.append(Finding(Code.OUTPUT_LIMIT, Severity.WARNING, wording.output_limit(exercise), outcome.case.n))

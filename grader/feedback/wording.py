@@ -5,7 +5,7 @@ from grader.judge import Violation
 from grader.report import Cause, Code
 from grader.runner import Outcome
 from grader.sandbox.messages import Ending
-from grader.text import counted, listed
+from grader.text import counted, listed, plural
 
 STACK_OPERATIONS = (
     "A stack offers push(x) or append(x), pop(), peek() or top(), is_empty(), size() and name. "
@@ -37,10 +37,10 @@ def _what_is_amiss(exercise: Exercise, outcome: Outcome) -> str:
     )
     astray = [item for item in is_on if is_on[item] != belongs_on[item]]
     if not astray:
-        return f"the {exercise.item}s are in the wrong order"
+        return f"the {plural(exercise.item)} are in the wrong order"
     worst = max(astray)
     whole = len(astray) == outcome.case.n > 1 and len({(is_on[item], belongs_on[item]) for item in astray}) == 1
-    subject = f"the {exercise.item}s are" if whole else f"{exercise.item} {worst} is"
+    subject = f"the {plural(exercise.item)} are" if whole else f"{exercise.item} {worst} is"
     return f"{subject} on {is_on[worst]}, not on {belongs_on[worst]}"
 
 
@@ -60,7 +60,7 @@ def _violation(exercise: Exercise, violation: Violation, ending: Ending) -> str:
             return f"{item} was popped from {stack} and never pushed anywhere"
         case Code.UNKNOWN_ITEM:
             pushed = ending.detail if ending.code is Code.UNKNOWN_ITEM else "something"
-            return f"The code pushed {pushed} onto {stack}, and that is not one of the {noun}s"
+            return f"The code pushed {pushed} onto {stack}, and that is not one of the {plural(noun)}"
     return f"The code popped from {stack}, which was empty"
 
 
@@ -104,6 +104,8 @@ def describe_ending(exercise: Exercise, ending: Ending) -> str:
 def _missing_function(function: str, ending: Ending) -> str:
     if ending.candidates:
         return f"Several files define {function}: {listed(ending.candidates)}. Name the one to grade solution.py"
+    if ending.detail == "replaced":
+        return f"The name {function} is given another value after its def, so it is no longer a function"
     if ending.detail == "out-of-reach":
         return f"{function} is written inside a function or a block that does not run when the file is imported"
     return (
@@ -124,20 +126,24 @@ def _not_available(ending: Ending) -> str:
 
 
 def rule(exercise: Exercise, outcome: Outcome) -> str | None:
-    noun, function, stacks = exercise.item, exercise.call.function, exercise.stacks
+    noun, function = exercise.item, exercise.call.function
     a_noun = f"{'An' if noun[0] in 'aeiou' else 'A'} {noun}"
+    if (needed := outcome.ending.needed) and outcome.code is outcome.ending.code:
+        if outcome.ending.subject == "main":
+            return f"{function} needs {needed}, which is set only under `if __name__`. The grader does not run that."
+        if needed != function:
+            return f"{function} needs {needed}, which was never set because this line failed."
     match outcome.code:
         case Code.LARGER_ON_SMALLER:
             return f"{a_noun} may only go on an empty stack or on a larger {noun}."
         case Code.ONE_AT_A_TIME:
             return f"A move takes one top {noun} to another stack. Put it down before you move the next."
         case Code.MOVE_NOT_ALLOWED:
-            routes = (f"{stacks[source]} to {stacks[target]}" for source, target in sorted(outcome.case.puzzle.routes))
-            return f"The only moves allowed are {', '.join(routes)}."
+            return allowed_moves(exercise)
         case Code.EMPTY_POP:
             return f"Only a stack that holds {a_noun.lower()} has a top."
         case Code.UNKNOWN_ITEM:
-            return f"Only the puzzle's own {noun}s, the numbers 1 to n, may be pushed."
+            return f"Only the puzzle's own {plural(noun)}, the numbers 1 to n, may be pushed."
         case Code.DUPLICATED_ITEM | Code.DROPPED_ITEM:
             return f"A move is one pop and one push of the same {noun}."
         case Code.NOT_A_STACK_OPERATION:
@@ -153,13 +159,19 @@ def rule(exercise: Exercise, outcome: Outcome) -> str | None:
     return None
 
 
+def allowed_moves(exercise: Exercise) -> str:
+    routes = (f"{exercise.stacks[a]} to {exercise.stacks[b]}" for a, b in sorted(exercise.cases[0].puzzle.routes))
+    return f"The only moves allowed are {', '.join(routes)}."
+
+
 def hint(exercise: Exercise, cause: Cause, subject: str, line: int | None) -> str | None:
     """Points at the mistake and leaves the mending to the student."""
     noun, function, signature = exercise.item, exercise.call.function, exercise.signature
+    nouns = plural(noun)
     where = f" on line {line}" if line else ""
     hints = {
         Cause.SWAPPED_DESTINATION: (
-            f"The {noun}s end on {subject}, as if that were the destination. Compare the order of your parameters, "
+            f"The {nouns} end on {subject}, as if that were the destination. Compare the order of your parameters, "
             f"and of the stacks that you pass on, with {signature}."
         ),
         Cause.PARITY: (
@@ -170,21 +182,21 @@ def hint(exercise: Exercise, cause: Cause, subject: str, line: int | None) -> st
         Cause.N_NEVER_SHRINKS: "n never gets smaller from one call to the next, so the base case is never reached.",
         Cause.BASE_CASE_SKIPS_DISK: f"The base case{where} stops while there is still one {noun} to move.",
         Cause.WRONG_STACKS_IN_CALL: (
-            f"Look at the stacks in the call{where}. Where are its {noun}s at that moment, and where must they go?"
+            f"Look at the stacks in the call{where}. Where are its {nouns} at that moment, and where must they go?"
         ),
         Cause.PARAMETER_ORDER: (
             f"Your function works if it is called as {subject}, but the grader calls {signature}. "
             "Arguments go by position, not by name."
         ),
         Cause.SMALL_N_ONLY: f"It works up to n = {subject}, and does no more for a larger n. It must work for any n.",
-        Cause.PRINTS_ONLY: f"The code prints, but printing moves nothing. {noun.capitalize()}s move by pop and push.",
+        Cause.PRINTS_ONLY: "The code prints, but printing moves nothing. Move with pop and push.",
         Cause.RETURNS_MOVES: f"The grader does not read what {function} returns. Make the moves on the stacks.",
         Cause.GENERATOR_NOT_RUN: (
             f"The call{where} runs nothing, because the function has `yield` or `async` in it. "
             "Such a function runs only when something loops over it or awaits it."
         ),
         Cause.METHOD_NOT_CALLED: f"A method is named{where} but not called. It needs its brackets, as in pop().",
-        Cause.REFILLS_SOURCE: f"The stacks arrive with the {noun}s already on them. There is no need to fill them.",
+        Cause.REFILLS_SOURCE: f"The stacks arrive with the {nouns} already on them. There is no need to fill them.",
         Cause.TOP_AT_INDEX_ZERO: f"Index 0{where} is the bottom of a stack. The top is at the end.",
         Cause.RESERVED_WORD: f"`{subject}` is a reserved word in Python, so it cannot be a name. Choose another.",
         Cause.PYTHON_2: "This is Python 2. The grader runs Python 3, which has print(...), range, input and !=.",
@@ -197,7 +209,8 @@ def hint(exercise: Exercise, cause: Cause, subject: str, line: int | None) -> st
 
 
 def top_level_failure(exercise: Exercise, ending: Ending) -> str:
-    return f"Top-level code was passed over, at no cost in marks. {with_stop(describe_ending(exercise, ending))}"
+    why = with_stop(describe_ending(exercise, ending))
+    return f"Top-level code was passed over, which in itself costs no marks. {why}"
 
 
 def with_stop(text: str, aside: str = "") -> str:

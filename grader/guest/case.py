@@ -32,7 +32,8 @@ class Case:
                 if isinstance(error, MemoryError):
                     _reserve.clear()
                 sys.settrace(None)
-                ending = endings.raised(loader.root_cause(error))
+                cause = loader.root_cause(error)
+                ending = endings.raised(cause) | endings.needed_name(error, cause, loader.entry_statements)
             sys.settrace(None)
             sys.setprofile(None)
             return ending | self._facts
@@ -49,7 +50,7 @@ class Case:
         function = vars(loader.load_entry()).get(name)
         if not callable(function):
             if reason := loader.why_missing(name):
-                return endings.raised(reason)
+                return endings.raised(reason) | {"needed": name}
             arity = len(request["arguments"])
             return endings.missing_function(name, arity, self._program.entry, loader.entry_statements)
 
@@ -71,10 +72,9 @@ class Case:
             if ending := endings.wrong_signature(function, given):
                 return ending
             raise
-        ending = endings.returned(value)
-        if not ending["cause"] and recorder.console.drain() > printed_before:
-            ending["cause"] = "prints-only"
-        return ending
+        if recorder.has_recorded:
+            return {}
+        return endings.moved_nothing(value, recorder.console.drain() > printed_before, loader.entry_statements)
 
     def _watcher(self) -> Callable[[int], None] | None:
         match self._request.get("watch"):

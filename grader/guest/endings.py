@@ -11,7 +11,7 @@ from itertools import pairwise
 from types import AsyncGeneratorType, CoroutineType, FrameType, GeneratorType
 
 from . import frames
-from .parsing import Statement
+from .parsing import Statement, bound_names
 from .recorder import Note
 from .stack import EmptyStackError, Stack
 
@@ -20,11 +20,29 @@ _UNAVAILABLE = re.compile(r"can't start new thread|not available in the grader|w
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 
 
-def returned(value: object) -> Note:
+def moved_nothing(value: object, has_printed: bool, statements: list[Statement]) -> Note:
     if type(value) in (GeneratorType, CoroutineType, AsyncGeneratorType):
         return {"cause": "generator-not-run"}
-    listing = type(value) in (list, tuple, str) and len(value) > 0  # type: ignore[arg-type]
-    return {"cause": "returns-moves" if listing else None}
+    # Code that has a pop in it knows how to move, and what it prints or returns is beside the point.
+    nodes = (node for each in statements if isinstance(each.node, _FUNCTIONS) for node in ast.walk(each.node))
+    if any(isinstance(node, ast.Attribute) and node.attr == "pop" for node in nodes):
+        return {}
+    if type(value) in (list, tuple, str) and value:
+        return {"cause": "returns-moves"}
+    return {"cause": "prints-only"} if has_printed else {}
+
+
+def needed_name(error: BaseException, root_cause: BaseException, statements: list[Statement]) -> Note:
+    """Names the global that the function needs, if top-level code that failed or did not run would have set it."""
+    name = getattr(error, "name", None) if isinstance(error, NameError | AttributeError) else None
+    if name and root_cause is not error:
+        return {"needed": name}
+    guarded = (
+        each.node for each in statements if isinstance(each.node, ast.If) and "__main__" in ast.dump(each.node.test)
+    )
+    if type(error) is NameError and any(name in bound_names(node) for node in guarded):
+        return {"needed": name, "subject": "main", "detail": f"NameError: {error}"}
+    return {}
 
 
 def raised(error: BaseException) -> Note:
@@ -69,7 +87,7 @@ def _known_trouble(error: BaseException) -> Note:
         return {"cause": "not-available", "subject": "thread" if "thread" in str(error) else "system"}
     if isinstance(error, NameError) and error.name in _PYTHON_2_NAMES:
         return {"cause": "python-2"}
-    if isinstance(error, TypeError) and "'method'" in str(error):
+    if isinstance(error, TypeError) and "'method'" in str(error) and "subscriptable" not in str(error):
         return {"cause": "method-not-called"}
     return {}
 
@@ -80,10 +98,12 @@ def _endless_recursion(entries: list[tuple[FrameType, int]]) -> Note:
         return ending
     (code, line), _ = Counter((frame.f_code, line) for frame, line in entries).most_common(1)[0]
     repeats = [place for place, entry in enumerate(entries) if (entry[0].f_code, entry[1]) == (code, line)]
-    # The exact depth depends on how the case was watched, so the chain shown stops at a round number.
-    shown = repeats[:500]
-    ending["frames"] = frames.folded(entries[: shown[-1] + 1])
-    numbers = [[a for a in frames.arguments(entries[place][0]) if type(a) in (int, float)] for place in shown[-50:]]
+    # The exact depth depends on how the case was watched, so only the first calls and a round number are given.
+    *outer, last = frames.folded(entries[: repeats[:5][-1] + 1])
+    ending["frames"] = [*outer, (*last[:3], len(entries) // 500 * 500)]
+    numbers = [
+        [a for a in frames.arguments(entries[place][0]) if type(a) in (int, float)] for place in repeats[:500][-50:]
+    ]
     # Only a function with one number among its arguments leaves no doubt about which of them is n.
     sizes: list[float] = [found[0] for found in numbers if len(found) == 1]  # type: ignore[misc]
     if len(sizes) == 50:
@@ -139,6 +159,10 @@ def missing_function(name: str, arity: int, path: str, statements: list[Statemen
             if isinstance(node, _FUNCTIONS) and node.name == name:
                 if isinstance(outer, ast.ClassDef):
                     return blame(node, "method-in-class", outer.name)
+                if node is outer:
+                    return blame([each for each in nodes if name in bound_names(each)][-1], None, "") | {
+                        "detail": "replaced"
+                    }
                 return blame(node, None, "") | {"detail": "out-of-reach"}
     functions = [node for node in nodes if isinstance(node, _FUNCTIONS)]
     alike = [node for node in functions if node.name.lower().strip("_") == name.lower()]

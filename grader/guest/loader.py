@@ -108,6 +108,8 @@ class Loader:
         module = module_from_spec(self._spec(self.program.entry_name, self.program.entry, package=False))
         module.__package__ = _PACKAGE  # So that `from . import helper` works too.
         sys.modules[module.__name__] = module
+        if self.program.entry.lower().endswith(".ipynb"):
+            vars(module)["display"] = sys.modules["IPython.display"].display  # Jupyter has it without an import.
         self.exec_module(module)
         return module
 

@@ -53,7 +53,7 @@ def compile_each(path: str, nodes: list[ast.stmt]) -> list[Statement]:
     statements: list[Statement] = []
     flags = 0
     for whole in nodes:
-        for node in _one_module_each(whole):
+        for node in _one_import_each(whole):
             code = compile(ast.Module([node], []), path, "exec", flags, dont_inherit=True)
             flags |= code.co_flags & __future__.annotations.compiler_flag
             # Alone, a string anywhere in the file would pass for its docstring.
@@ -62,9 +62,11 @@ def compile_each(path: str, nodes: list[ast.stmt]) -> list[Statement]:
     return statements
 
 
-def _one_module_each(node: ast.stmt) -> list[ast.stmt]:
+def _one_import_each(node: ast.stmt) -> list[ast.stmt]:
     if isinstance(node, ast.Import):
         return [ast.copy_location(ast.Import([alias]), node) for alias in node.names]
+    if isinstance(node, ast.ImportFrom) and node.module != "__future__":
+        return [ast.copy_location(ast.ImportFrom(node.module, [alias], node.level), node) for alias in node.names]
     return [node]
 
 

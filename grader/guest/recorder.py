@@ -31,6 +31,10 @@ class HostRecorder(Recorder):
         self._emit = emit
         self._sent = 0
 
+    @property
+    def has_recorded(self) -> bool:
+        return bool(self._sent or self.operations)
+
     def watch(self, watcher: Callable[[int], None]) -> None:
         """Have `watcher` called after each operation, with how many there have been. Call before `stacks`."""
         self.operations = watched = _Watched()
@@ -59,8 +63,8 @@ class HostRecorder(Recorder):
         self._end("unknown-item", stack, frames.brief(item), "method-not-called" if method else None)
 
     def refuse(self, stack: Stack, attempt: str) -> NoReturn:
-        at_zero = attempt in (".pop(0)", ".insert(0, ...)", ".__delitem__(0)")
-        self._end("not-a-stack-operation", stack, stack.name + attempt, "top-at-index-zero" if at_zero else None)
+        at_zero = attempt.endswith((".pop(0)", ".insert(0, ...)", "[0]"))
+        self._end("not-a-stack-operation", stack, attempt, "top-at-index-zero" if at_zero else None)
 
     def _end(self, code: str, stack: Stack, detail: str, cause: str | None) -> NoReturn:
         """The host stops the run on reading this, so that no `except` of the student's can undo it."""

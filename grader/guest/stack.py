@@ -8,7 +8,7 @@ A stack knows nothing of a puzzle's rules. It records each push and pop, and the
 """
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from types import GenericAlias
 from typing import Any, NoReturn, overload
 
@@ -36,7 +36,7 @@ class Recorder:
         return ""
 
     def refuse(self, stack: "Stack", attempt: str) -> NoReturn:
-        raise TypeError(f"{stack.name}{attempt} is not a stack operation: only push and pop change a stack")
+        raise TypeError(f"{attempt} is not a stack operation: only push and pop change a stack")
 
 
 class _Spellings:
@@ -68,7 +68,7 @@ class StackCopy(_Spellings, list[int]):
 def _refused(attempt: str) -> Any:
     def refuse(self: "Stack", *arguments: object, **_: object) -> NoReturn:
         place = arguments[0] if arguments and isinstance(arguments[0], int) else "..."
-        self._recorder.refuse(self, attempt.format(place))
+        self._recorder.refuse(self, attempt.format(name=self.name, place=place))
 
     return refuse
 
@@ -106,7 +106,7 @@ class Stack(_Spellings):
     def pop(self, index: int = -1) -> int:
         """Take the top item off and return it."""
         if index != -1 and self._items and index != len(self._items) - 1:
-            self._recorder.refuse(self, f".pop({index if isinstance(index, int) else '...'})")
+            self._recorder.refuse(self, f"{self.name}.pop({index if isinstance(index, int) else '...'})")
         try:
             item = self._items.pop()
         except IndexError:
@@ -160,13 +160,16 @@ class Stack(_Spellings):
         """Serves `copy.copy`, `copy.deepcopy` and `pickle`."""
         return StackCopy, (self._items,), {"name": self.name}
 
-    insert = _refused(".insert({}, ...)")
-    extend = _refused(".extend(...)")
-    remove = _refused(".remove(...)")
-    clear = _refused(".clear()")
-    reverse = _refused(".reverse()")
-    sort = _refused(".sort()")
-    __setitem__ = _refused("[{}] = ...")
-    __delitem__ = _refused(".__delitem__({})")
-    __iadd__ = _refused(" += ...")
-    __imul__ = _refused(" *= ...")
+    insert = _refused("{name}.insert({place}, ...)")
+    extend = _refused("{name}.extend(...)")
+    remove = _refused("{name}.remove(...)")
+    clear = _refused("{name}.clear()")
+    reverse = _refused("{name}.reverse()")
+    sort = _refused("{name}.sort()")
+    __setitem__ = _refused("{name}[{place}] = ...")
+    __delitem__ = _refused("del {name}[{place}]")
+    __iadd__ = _refused("{name} += ...")
+    __imul__ = _refused("{name} *= ...")
+
+
+Sequence.register(Stack)  # So that `match` takes it for one.

@@ -10,6 +10,7 @@ import io
 import os
 import pkgutil
 import random
+import re
 import sys
 import time
 import types
@@ -55,18 +56,19 @@ class World:
             warnings.simplefilter("ignore")
             _import_all(sys.stdlib_module_names | {"_sysconfigdata__wasi_wasm32-wasi"})
         _allow_clearing_the_screen()
+        _stand_in_for_jupyter()
         _refuse_the_network()
         _allow_harmless_output()
         _give_asyncio_a_loop(self._clock)
         sys.setrecursionlimit = lambda limit: self._set_recursion_limit(min(limit + 100, _HIGHEST_RECURSION_LIMIT))
         sys.path.clear()
         sys.path_importer_cache.clear()
-        sys.argv[:] = ["solution.py"]
         os.environ.clear()
 
     def reset(self) -> None:
         self._clock.elapsed_ns = 0
         self._entropy = None
+        sys.argv = ["solution.py"]  # The runtime empties it when an instance starts.
         self._seed(0)
         self._set_recursion_limit(_RECURSION_LIMIT)
 
@@ -118,8 +120,15 @@ def _allow_clearing_the_screen() -> None:
     import subprocess
 
     def clears(command: object) -> bool:
-        words = command if isinstance(command, list | tuple) else str(command).split()
-        return bool(words) and words[-1] in ("clear", "cls", "reset")
+        words = set(re.findall(r"\w+", str(command)))
+        return not words.isdisjoint(("clear", "cls", "reset")) and words <= {
+            "clear",
+            "cls",
+            "reset",
+            "cmd",
+            "c",
+            "tput",
+        }
 
     def start(process: Any, args: object, *more: Any, **options: Any) -> None:
         if not clears(args):
@@ -137,7 +146,11 @@ def _allow_clearing_the_screen() -> None:
     os.isatty = lambda fd: False
     os.get_terminal_size = lambda fd=1: os.terminal_size((80, 24))
 
+
+def _stand_in_for_jupyter() -> None:
+    """Showing things is only printing, which costs no marks."""
     notebook, display = types.ModuleType("IPython"), types.ModuleType("IPython.display")
+    vars(display).update(dict.fromkeys(("HTML", "Markdown", "Latex", "SVG"), str))
     vars(display).update(clear_output=lambda wait=False: None, display=lambda *values, **_: print(*values))
     vars(notebook).update(__path__=[], display=display)
     sys.modules.update({"IPython": notebook, "IPython.display": display})

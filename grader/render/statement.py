@@ -4,21 +4,29 @@ from textwrap import fill
 
 from grader.errors import UsageError
 from grader.exercise.model import Exercise
-from grader.feedback.wording import STACK_OPERATIONS, hidden_note
-from grader.text import printable_lines, ranges
+from grader.feedback.wording import STACK_OPERATIONS, allowed_moves, hidden_note
+from grader.text import plural, printable_lines, ranges
 
 
 def statement(exercise: Exercise) -> str:
     noun = exercise.item
+    puzzle = exercise.cases[0].puzzle
+    source, target = (exercise.stacks[index] for index in min(puzzle.routes))
     facts = [
         f"The grader calls `{exercise.signature}`. Arguments go by position, so you may name your parameters as you "
-        f"like. The {noun}s are the numbers 1 (the smallest) to n, and they are already on the stacks.",
+        f"like. The {plural(noun)} are the numbers 1 (the smallest) to n, and they are already on the stacks.",
         STACK_OPERATIONS,
-        f"A move is one {noun} popped from one stack and pushed onto another, as in `{exercise.stacks[-1]}.push("
-        f"{exercise.stacks[0]}.pop())`. Only moves count: what you print or return does not.",
+        f"A move is one {noun} popped from one stack and pushed onto another, as in `{target}.push({source}.pop())`. "
+        "Only moves count: what you print or return does not.",
+        " ".join(_rules(exercise)),
         " ".join(_marks(exercise)),
     ]
-    parts = [f"# {exercise.title}", authors_text(exercise), "## What to write", *(fill(fact, 79) for fact in facts)]
+    parts = [
+        f"# {exercise.title}",
+        authors_text(exercise),
+        "## What to write",
+        *(fill(fact, 79) for fact in facts if fact),
+    ]
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
@@ -29,6 +37,15 @@ def authors_text(exercise: Exercise) -> str:
         return "\n".join(printable_lines(exercise.statement.read_text("utf-8-sig").strip()))
     except UnicodeDecodeError:
         raise UsageError(f"{exercise.statement} is not UTF-8 text; save it as UTF-8") from None
+
+
+def _rules(exercise: Exercise) -> list[str]:
+    routes, count = exercise.cases[0].puzzle.routes, len(exercise.stacks)
+    sentences = [allowed_moves(exercise)] if len(routes) < count * (count - 1) else []
+    if exercise.has_budget:
+        budgets = dict.fromkeys(f"{case.target_moves:,} for n = {case.n}" for case in exercise.cases if not case.hidden)
+        sentences.append(f"The most moves for full marks are {', '.join(budgets)}.")
+    return sentences
 
 
 def _marks(exercise: Exercise) -> list[str]:

@@ -11,6 +11,7 @@ from grader.sandbox.messages import Calling, Decoder, Ending, Malformed, Observa
 
 MOST_WARNINGS = 10
 _SLICE_FUEL = 400_000_000  # About 20 ms.
+_MOST_PAID_OPERATIONS = 2048
 _SPIN_FUEL = 1_000_000_000
 _SLOWEST_FUEL_PER_SECOND = 2_000_000_000
 
@@ -47,15 +48,14 @@ class Allowance(NamedTuple):
     fuel: int
     operations: int
     seconds: float
+    paid_operations: int
+    """This many operations each win back some fuel, so that code which draws every move is not cut short."""
 
 
 def allowance(limits: Limits, case: Case) -> Allowance:
-    return Allowance(
-        limits.fuel,
-        limits.fuel_for(case),
-        limits.operations_for(case),
-        limits.case_seconds + extra_seconds(limits, case),
-    )
+    seconds = limits.case_seconds + extra_seconds(limits, case)
+    paid_operations = min(2 * case.target_moves, _MOST_PAID_OPERATIONS)
+    return Allowance(limits.fuel, limits.fuel_for(case), limits.operations_for(case), seconds, paid_operations)
 
 
 class Attempt:
@@ -125,6 +125,9 @@ class Attempt:
         if live and self._sliced and operations:
             self._fuel_left -= self._granted - self._guest.fuel
             self._guest.fuel = self._granted = min(_SLICE_FUEL, self._fuel_left)
+        elif live and operations and self.operations <= self._allowed.paid_operations:
+            won = len(operations) * self._allowed.loading_fuel // 1000
+            self._guest.fuel = min(self._allowed.fuel, self._guest.fuel + won)
         return not self.ending
 
     def _observe(self, note: Observation, live: bool) -> None:

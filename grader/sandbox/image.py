@@ -47,7 +47,10 @@ def _cache_folders() -> Iterator[Path]:
             yield usual
     from tempfile import gettempdir
 
-    yield Path(gettempdir(), "stack-grader" if sys.platform == "win32" else f"stack-grader-{os.geteuid()}")
+    if sys.platform == "win32":
+        yield Path(gettempdir(), "stack-grader")
+    else:
+        yield Path(gettempdir(), f"stack-grader-{os.geteuid()}")
 
 
 def _require_private(folder: Path) -> None:

@@ -52,6 +52,8 @@ class Ending(NamedTuple):
     output: Output = Output()
     entry: str | None = None
     parameters: str = ""
+    needed: str = ""
+    """A global that the function needs, and that top-level code did not get to set."""
     candidates: tuple[str, ...] = ()
     repair: tuple[Cause, int] | None = None
 
@@ -137,6 +139,7 @@ class Decoder:
             output=_output(body),
             entry=self._file(body["entry"]) if "entry" in body else None,
             parameters=_text(body.get("parameters", "")),
+            needed=_text(body.get("needed", "")),
             candidates=tuple(map(self._file, _list(body.get("candidates", []), len(self._files)))),
             repair=repair,
         )
