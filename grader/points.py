@@ -6,6 +6,8 @@ from decimal import ROUND_HALF_UP, Decimal
 
 def rounded(points: float | Decimal) -> float:
     """Whole points come back as an int, so that every format writes 7 and not 7.0."""
+    if type(points) is int:
+        return points
     exact = Decimal(str(points)).quantize(Decimal("0.01"), ROUND_HALF_UP)
     return int(exact) if exact == int(exact) else float(exact)
 

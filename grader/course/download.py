@@ -48,7 +48,7 @@ def is_archive(name: str) -> bool:
 
 
 def folder_nodes(folder: Path) -> list[Node]:
-    """A link here could lead to a classmate's work, so it is shown as an empty folder."""
+    """The folder's path must be resolved. A link in it could lead to a classmate's work, so it is shown as empty."""
     nodes = []
     with os.scandir(folder) as listing:
         for item in listing:
@@ -57,7 +57,7 @@ def folder_nodes(folder: Path) -> list[Node]:
                 continue
             if item.is_file(follow_symlinks=False):
                 nodes.append(Node(item.name, file_entry(item.name, path), list, list, path))
-            elif not item.is_dir(follow_symlinks=False) or path.resolve().parent != folder.resolve():
+            elif not item.is_dir(follow_symlinks=False) or path.resolve() != path:
                 nodes.append(Node(path.stem, None, list, list))
             elif not is_environment(path) or any(path.glob("*.py")):  # `python -m venv .` makes a student's folder one.
                 nodes.append(Node(item.name, None, partial(folder_nodes, path), partial(walk, path), path))

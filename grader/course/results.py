@@ -83,7 +83,7 @@ def _require_ours(folder: Path, names: list[str], earlier: set[str], inputs: lis
             raise UsageError(f"{path} is an input, and would be replaced; move it, or choose another --out")
     # On Windows and macOS, a student whose name has changed its letter case has the same file as before.
     ours = {name.casefold(): name for name in earlier}
-    for name in names:
+    for name in names if (folder / STUDENTS).exists() else {GRADES, INDEX, GRADEBOOK}.intersection(names):
         if name not in earlier and os.path.lexists(folder / name):
             before = folder / ours.get(name.casefold(), _MANIFEST)
             if not (before.exists() and before.samefile(folder / name)):

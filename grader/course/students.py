@@ -41,7 +41,7 @@ class Course(NamedTuple):
 def find(source: Path, function: str, not_submissions: list[Path], open_files: ExitStack) -> Course:
     try:
         if source.is_dir():
-            nodes = download.folder_nodes(source)
+            nodes = download.folder_nodes(source.resolve())
         else:
             stream = open_files.enter_context(source.open("rb"))
             nodes = download.archive_nodes(download.archive_entries(stream, download.MOST_DOWNLOAD_INDEX_BYTES))
@@ -56,8 +56,8 @@ def find(source: Path, function: str, not_submissions: list[Path], open_files: E
 def _course(source: Path, nodes: list[Node], function: str, not_submissions: set[Path]) -> Course:
     old_results = []
     for _ in range(_MOST_WRAPPERS + 1):
-        nodes = [node for node in nodes if not (node.path and node.path.resolve() in not_submissions)]
-        old_results += [node.name for node in nodes if node.path and is_results_folder(node.path)]
+        nodes = [node for node in nodes if node.path not in not_submissions]
+        old_results += [node.name for node in nodes if node.path and not node.file and is_results_folder(node.path)]
         nodes = [node for node in nodes if not (node.path and node.name in old_results)]
         site, parts = recognise(nodes)
         if parts or not (inside := unwrapped(nodes, function)):

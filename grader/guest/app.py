@@ -3,6 +3,7 @@
 import gc
 import json
 import sys
+from collections.abc import Callable
 
 import wit_world
 
@@ -26,11 +27,11 @@ class Guest:
         self._console = Console()
         sys.modules["tracked_stack"] = stack
 
-    def run(self, text: str) -> str:
+    def run(self, text: str, emit: Callable[[str], object]) -> str:
         request = _decode(text)
         self._world.reset()
         self._console.open()
-        recorder = HostRecorder(wit_world.emit, self._console)
+        recorder = HostRecorder(emit, self._console)
         try:
             if "files" in request:
                 self._program = Program(request["files"], request["function"])
@@ -48,7 +49,8 @@ def _rehearse(guest: Guest) -> None:
     # Else each entry of the type cache that a case replaces would touch the page of some unrelated name.
     vars(sys)["_clear_internal_caches"]()
     for _ in range(40):
-        guest.run(json.dumps(case | {"files": {"solution.py": source}, "skip": [], "careful": False}))
+        guest.run(json.dumps(case | {"files": {"solution.py": source}, "skip": [], "careful": False}), len)
+        guest.run(json.dumps(case | {"skip": [], "careful": True, "watch": ["steps", 0, 6]}), len)
     del guest._program
 
 
@@ -75,4 +77,4 @@ _ballast = _fill_the_heap()
 
 class WitWorld(wit_world.WitWorld):  # type: ignore[misc]
     def run(self, request: str) -> str:
-        return _guest.run(request)
+        return _guest.run(request, wit_world.emit)

@@ -87,7 +87,7 @@ class Case:
         return None
 
     def _announce(self, place: Place | None) -> None:
-        if self._request["careful"]:
+        if self._request.get("announce"):
             self._recorder.flush({"at": place})
 
     def _warn(self, path: str, line: int, error: BaseException) -> None:

@@ -25,7 +25,7 @@ class _Watched(list[str]):
 
 
 class HostRecorder(Recorder):
-    def __init__(self, emit: Callable[[str], None], console: Console) -> None:
+    def __init__(self, emit: Callable[[str], object], console: Console) -> None:
         super().__init__()
         self.console = console
         self._emit = emit

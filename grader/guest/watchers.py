@@ -35,8 +35,10 @@ class Steps:
         if self._first < count <= self._last:
             self._steps.append(self._place(sys._getframe(1)))
             if count == self._last:
-                steps = {"calls": self._calls, "steps": self._steps, "frames": frames.chain(sys._getframe())}
-                self._recorder.flush({"steps": steps | self._recorder.console.summary()})
+                steps: dict[str, object] = {"calls": self._calls, "steps": self._steps}
+                if len(self._steps) == 1:  # Not a replay, but the one operation that a finding is about.
+                    steps |= {"frames": frames.chain(sys._getframe())} | self._recorder.console.summary()
+                self._recorder.flush({"steps": steps})
 
     def _place(self, frame: FrameType | None) -> tuple[int, int]:
         """The number of the innermost call of the student's, and its line. New calls are numbered on the way."""

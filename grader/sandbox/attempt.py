@@ -10,6 +10,7 @@ from grader.sandbox.instance import Deadline, Instance, Reason, Trap
 from grader.sandbox.messages import Calling, Decoder, Ending, Malformed, Observation, Statement, TopLevelFailure
 
 MOST_WARNINGS = 10
+_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 _SLICE_FUEL = 400_000_000  # About 20 ms.
 _MOST_PAID_OPERATIONS = 2048
 _SPIN_FUEL = 1_000_000_000
@@ -82,7 +83,7 @@ class Attempt:
         try:
             if deadline.has_passed():
                 raise Trap(Reason.CLOCK)
-            last = guest.call(json.dumps(request), self._granted, self._hear, deadline, Deadline(self._allowed.seconds))
+            last = guest.call(_encode(request), self._granted, self._hear, deadline, Deadline(self._allowed.seconds))
         except Trap as trap:
             self.spoilt_the_guest = True
             self._listener = None  # An abandoned guest may still be part-way through a message.

@@ -93,7 +93,7 @@ class Session:
 
     def _run_carefully(self, case: Case, listener: Listener, heard: int) -> tuple[Ending, Attempt]:
         while True:
-            attempt, ending = self._attempt(case, listener, careful=True, watch=["eager", heard])
+            attempt, ending = self._attempt(case, listener, careful=True, announce=True, watch=["eager", heard])
             file, number, line = attempt.statement
             if not (file and is_abrupt(ending)):
                 return ending, attempt
