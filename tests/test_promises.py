@@ -26,9 +26,13 @@ from helpers import (
     with_body,
     write,
 )
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from grader import UsageError, check
 from grader.render import FORMATS, render
+from grader.report import Cause
+from grader.sandbox.messages import _GUEST_CODES
 
 EMIT = "from wit_world import emit"
 
@@ -65,6 +69,25 @@ class TestMarksComeOnlyFromALegalTrace:
     def test_cheating_earns_nothing_and_breaks_nothing(self, cheat, tmp_path):
         limited = variant(tmp_path, "sizes: 2-3\nlimits: {fuel: 300000000}")
         report = graded(with_body(cheat, f"{EMIT}\nimport json, os, sys"), limited, replay_steps=100)
+        assert report.score == 0
+        assert all(render(report, name) for name in FORMATS)
+
+    @settings(max_examples=60)
+    @given(
+        st.fixed_dictionaries(
+            {"code": st.sampled_from(_GUEST_CODES), "frames": st.sampled_from([[], [["solution.py", 99, "f()", 7]]])},
+            optional={
+                "cause": st.sampled_from(Cause),
+                "subject": st.sampled_from(["", "fuel", "clock", "module", "main"]),
+                "needed": st.just("x"),
+                "repair": st.just(["parity", 0]),
+            },
+        ),
+        st.sampled_from(["pass", "src.pop()", "move(n, src, buf, dest)"]),
+    )
+    def test_a_forged_ending_cannot_turn_a_zero_into_a_grader_error(self, ending, first):
+        forgery = f"{first}\nsrc._recorder.flush({{'end': {json.dumps(ending)}}})"
+        report = graded(with_body(forgery), replay_steps=100)
         assert report.score == 0
         assert all(render(report, name) for name in FORMATS)
 

@@ -11,6 +11,7 @@ from grader.course.layouts import Site
 from grader.course.marking import Job, Mark, Marker
 from grader.course.overview import Row
 from grader.errors import GraderError
+from grader.exercise.document import FILE_NAME
 from grader.exercise.model import Exercise
 from grader.report import Status
 from grader.sandbox.instance import prepare
@@ -40,12 +41,9 @@ def grade_course(request: Request, on_progress: Callable[[int, int], None]) -> S
     gradebook = Gradebook(request.gradebook, request.column) if request.gradebook else None
     other_inputs = [*exercise.files, *filter(None, [request.gradebook])]
     with ExitStack() as stack:
-        course = students.find(
-            request.source,
-            exercise.call.function,
-            [request.out, *other_inputs, *(file.parent for file in exercise.files)],
-            stack,
-        )
+        exercise_folders = [file.parent for file in exercise.files if file.name == FILE_NAME]
+        not_submissions = [request.out, *other_inputs, *exercise_folders]
+        course = students.find(request.source, exercise.call.function, not_submissions, stack)
         stems = results.file_stems([student.label for student in course.students])
         files = [Marker.file_names(stem, request.format) for stem in stems]
         names = [*(name for pair in files for name in pair), results.INDEX, results.GRADES]
