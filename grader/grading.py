@@ -37,9 +37,13 @@ def grade(
         with Session(submission.files, exercise, submission_deadline(exercise)) as session:
             return _grade(submission, session, replay_steps, on_trace)
     except GraderError as error:
-        return grader_error(submission.name, exercise, f"The grader failed: {error}.")
+        return grader_failure(submission.name, exercise, str(error))
     except MemoryError:
-        return grader_error(submission.name, exercise, "The grader failed: the machine is out of memory.")
+        return grader_failure(submission.name, exercise, "the machine is out of memory")
+
+
+def grader_failure(name: str, exercise: Exercise, why: str) -> Report:
+    return grader_error(name, exercise, f"The grader failed: {why}.")
 
 
 def grader_error(name: str, exercise: Exercise, message: str, code: Code = Code.GRADER_ERROR) -> Report:
@@ -139,18 +143,16 @@ def _case_report(exercise: Exercise, case: Case, outcome: Outcome | None) -> Cas
         final_state=outcome.solved if outcome.finished else None,
         optimal=not outcome.code if outcome.solved else None,
     )
-    pops = len(outcome.trace) - outcome.pushes
     return CaseReport(
         case.n,
         status,
         score,
         case.max_score,
-        False,
-        outcome.code,
-        checks,
-        outcome.moves,
-        optimum,
-        budget,
-        outcome.pushes,
-        pops,
+        code=outcome.code,
+        checks=checks,
+        moves=outcome.moves,
+        optimal_moves=optimum,
+        move_budget=budget,
+        pushes=outcome.pushes,
+        pops=len(outcome.trace) - outcome.pushes,
     )

@@ -49,10 +49,6 @@ class Judge:
         self._astray: dict[int, tuple[int, int]] = {}
 
     @property
-    def pops(self) -> int:
-        return self.operations - self.pushes
-
-    @property
     def trace(self) -> str:
         """All operations up to and including the first violation."""
         return "".join(self._pieces)[: self.operations]

@@ -40,14 +40,13 @@ class Runner:
     """Runs a submission's cases in order. A case that is skipped has no outcome."""
 
     def __init__(self) -> None:
-        self.skipping_from: int | None = None
-        self._limits_in_a_row = 0
+        self._skipping_from: int | None = None
 
     def run(self, session: Session, cases: Iterable[Case]) -> Iterator[Outcome | None]:
         isolate: bool | None = None
-        self._limits_in_a_row = 0
+        limits_in_a_row = 0
         for case in cases:
-            if self.skipping_from is not None and case.n >= self.skipping_from:
+            if self._skipping_from is not None and case.n >= self._skipping_from:
                 yield None
                 continue
             if isolate:
@@ -59,9 +58,9 @@ class Runner:
                 session.discard_instance()
                 alone = run_case(session, case)
                 isolate, outcome = (alone.code, alone.trace) != (outcome.code, outcome.trace), alone
-            self._limits_in_a_row = self._limits_in_a_row + 1 if outcome.code in LIMITS else 0
-            if self._limits_in_a_row == 2:
-                self.skipping_from = case.n
+            limits_in_a_row = limits_in_a_row + 1 if outcome.code in LIMITS else 0
+            if limits_in_a_row == 2:
+                self._skipping_from = case.n
             yield outcome
 
 

@@ -11,7 +11,8 @@ from grader.verify import grade_examples, prove
 
 def run(options: Namespace) -> int:
     document = open_document(options.exercise)
-    check_schema(document)
+    if document.is_shipped:  # Any other was checked as it was read.
+        check_schema(document)
     exercise = build(document)
     proved = prove(document, exercise)
     print(

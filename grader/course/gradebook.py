@@ -143,17 +143,7 @@ class Gradebook:
             texts[record.line] = record.with_cell(
                 self._column, str(score).replace(".", self._decimal_mark), self._separator
             )
-        scale = (
-            "scaled to each row's points"
-            if maxima
-            else "so check that the export has the columns that the download is matched by"
-        )
-        if len(maxima) == 1:
-            scale = (
-                f"scaled to {only} points"
-                if (only := maxima.pop())
-                else f"out of {max_score}, as the sheet states no points"
-            )
+        scale = _describe_scale(maxima, max_score)
         done = f"{len(matches.records) - len(kept):,} filled in {self._header.cell(self._column)!r}, {scale}"
         notices = [
             ("Submissions with no row in the gradebook", matches.unmatched),
@@ -162,3 +152,12 @@ class Gradebook:
             ("Matched, but left as they were", kept),
         ]
         return self._sheet.encode("".join(texts.values())), done, [notice for notice in notices if notice[1]]
+
+
+def _describe_scale(maxima: set[object], max_score: float) -> str:
+    if not maxima:
+        return "so check that the export has the columns that the download is matched by"
+    if len(maxima) > 1:
+        return "scaled to each row's points"
+    (only,) = maxima
+    return f"scaled to {only} points" if only else f"out of {max_score}, as the sheet states no points"

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from grader.course.results import STUDENTS
 from grader.exercise.model import Exercise
-from grader.grading import grade, grader_error
+from grader.grading import grade, grader_failure
 from grader.render import render
 from grader.report import Report, Severity, Status
 from grader.submission import Submission
@@ -49,7 +49,7 @@ class Marker(NamedTuple):
             return self.fail(job.stem, job.submission.name, f"internal error, {type(error).__name__}: {error}")
 
     def fail(self, stem: str, name: str, why: str) -> Mark:
-        return self.write(stem, grader_error(name, self.exercise, f"The grader failed: {why}."))
+        return self.write(stem, grader_failure(name, self.exercise, why))
 
     def write(self, stem: str, report: Report) -> Mark:
         for name, format_name in zip(self.file_names(stem, self.format), (self.format, "html"), strict=True):

@@ -50,17 +50,17 @@ class Sheet:
         self._encoding = _MARKS.get(self._mark, "utf-8")
         # Bytes of a legacy code page pass through as they are.
         self._errors = "surrogateescape" if self._encoding == "utf-8" else "replace"
-        self._text = content[len(self._mark) :].decode(self._encoding, self._errors)
-        if "\0" in self._text:
+        text = content[len(self._mark) :].decode(self._encoding, self._errors)
+        if "\0" in text:
             raise UsageError(f"{path} is a workbook or another binary file; export the gradebook as CSV")
+        self._lines = io.StringIO(text, newline="").readlines()
 
     def records(self, separator: str, *, strict: bool) -> Iterator[Record]:
-        lines = io.StringIO(self._text, newline="").readlines()
-        reader = csv.reader(lines, delimiter=separator, strict=strict)
+        reader = csv.reader(self._lines, delimiter=separator, strict=strict)
         done = 0
         try:
             for cells in reader:
-                yield Record(done + 1, cells, "".join(lines[done : reader.line_num]))
+                yield Record(done + 1, cells, "".join(self._lines[done : reader.line_num]))
                 done = reader.line_num
         except csv.Error as error:
             if strict:

@@ -19,13 +19,10 @@ def lay_out(layout: dict[str, Any], stacks: tuple[str, ...], n: int, seed: str) 
         choices = [stack_number(name, stacks) for name in where]
         for item in largest_first:
             piles[choices[_draw(seed, item) % len(choices)]].append(item)
+    elif kind == "shuffled":
+        piles[stack_number(where, stacks)] = sorted(largest_first, key=lambda item: _draw(seed, item))
     else:
-        order = {
-            "tower": largest_first,
-            "inverted": largest_first[::-1],
-            "shuffled": sorted(largest_first, key=lambda item: _draw(seed, item)) if kind == "shuffled" else [],
-        }
-        piles[stack_number(where, stacks)] = order[kind]
+        piles[stack_number(where, stacks)] = largest_first if kind == "tower" else largest_first[::-1]
     return tuple(map(tuple, piles))
 
 

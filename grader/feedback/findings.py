@@ -20,6 +20,8 @@ class Explanation(NamedTuple):
     finding: Finding
     printed: str
     """The end of the output, up to the trouble."""
+    mark: int | None
+    """What `marked_operation` gave, which can take a search to find."""
 
 
 def explain(session: Session, outcomes: list[Outcome]) -> list[Explanation]:
@@ -76,7 +78,7 @@ def _explain(session: Session, outcome: Outcome) -> Explanation:
             after = waste.judged_through(outcome, mark)
             text = f"{finding.message} {wording.wasted_move(exercise, after.moves)}"
             finding = replace(finding, message=text, move=after.moves, actual=exercise.named(after.position))
-    return Explanation(outcome, _located(finding, seen.frames, session.files), seen.output.tail)
+    return Explanation(outcome, _located(finding, seen.frames, session.files), seen.output.tail, mark)
 
 
 def _observe(session: Session, outcome: Outcome, mark: int | None) -> Observation:
@@ -86,8 +88,8 @@ def _observe(session: Session, outcome: Outcome, mark: int | None) -> Observatio
         return session.watch_steps(outcome.case, mark, mark + 1, then_stop=True)
     if outcome.code in _HAS_NO_LINE_YET and not ending.frames and ending.subject != "clock":
         # Code that never stops moving is well into its loop once it has done twice what was needed.
-        enough = len(outcome.trace) if len(outcome.trace) < 4096 else 4 * outcome.case.target_moves + 100
-        return session.watch_spin(outcome.case, min(len(outcome.trace), enough))
+        made = len(outcome.trace)
+        return session.watch_spin(outcome.case, made if made < 4096 else min(made, 4 * outcome.case.target_moves + 100))
     return Observation(ending.frames, ending.output)
 
 

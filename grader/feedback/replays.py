@@ -4,8 +4,7 @@ from itertools import zip_longest
 
 from grader import trace
 from grader.feedback import findings, waste
-from grader.judge import Judge
-from grader.report import Frame, Replay
+from grader.report import Replay
 from grader.runner import LIMITS, LOAD_FAILURES, Outcome
 from grader.sandbox.session import Session
 
@@ -19,22 +18,27 @@ def record(
     """The headline's case, and as many others as fit in a budget of steps."""
     replays = []
     headline = explanations[0].outcome if explanations else None
-    located = {id(each.outcome): each.finding.calls for each in explanations}
+    explained = {id(each.outcome): each for each in explanations}
     # Three items are the fewest that show a pattern.
     for place, outcome in sorted(enumerate(outcomes), key=lambda entry: abs(entry[1].case.n - 3)):
         steps = min(len(outcome.trace), _MOST_STEPS_OF_A_RUNAWAY if outcome.code in LIMITS else _MOST_STEPS)
         if outcome.code in LOAD_FAILURES or (outcome is not headline and max(steps, 2) > budget):
             continue
         budget -= max(steps, 2)
-        replays.append(_record(session, place, outcome, steps, located.get(id(outcome), outcome.ending.frames)))
+        replays.append(_record(session, place, outcome, steps, explained.get(id(outcome))))
     return tuple(sorted(replays, key=lambda replay: replay.case))
 
 
-def _record(session: Session, place: int, outcome: Outcome, length: int, frames: tuple[Frame, ...]) -> Replay:
-    mark = findings.marked_operation(session.exercise, outcome)
+def _record(
+    session: Session, place: int, outcome: Outcome, length: int, explanation: findings.Explanation | None
+) -> Replay:
+    if explanation:
+        mark, frames = explanation.mark, explanation.finding.calls
+    else:
+        mark, frames = findings.marked_operation(session.exercise, outcome), outcome.ending.frames
     first = 0 if mark is None or mark < length else min(mark - length // 2, len(outcome.trace) - length)
     last = first + length
-    judge = waste.judged_through(outcome, first - 1) if first else Judge(outcome.case.puzzle)
+    judge = waste.judged_through(outcome, first - 1)
     start = judge.position
     shown = outcome.trace[first:last]
     cut = length < len(outcome.trace)

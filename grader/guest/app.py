@@ -36,7 +36,7 @@ class Guest:
             if "files" in request:
                 self._program = Program(request["files"], request["function"])
         except NoEntry as candidates:
-            ending = {"code": "missing-function", "detail": "no-entry", "candidates": candidates.args}
+            ending = {"code": "missing-function", "candidates": candidates.args}
         else:
             ending = Case(request, self._program, recorder).run()
         return recorder.message({"end": ending | self._console.summary()})

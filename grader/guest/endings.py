@@ -151,22 +151,21 @@ def missing_function(name: str, arity: int, path: str, statements: list[Statemen
     ending: Note = {"code": "missing-function"}
     nodes = [statement.node for statement in statements]
 
-    def blame(node: ast.stmt, cause: str | None, subject: str) -> Note:
-        return ending | {"cause": cause, "subject": subject, "frames": [(path, node.lineno, "", 0)]}
+    def blame(node: ast.stmt, **facts: str) -> Note:
+        return ending | facts | {"frames": [(path, node.lineno, "", 0)]}
 
     for outer in nodes:
         for node in ast.walk(outer):
             if isinstance(node, _FUNCTIONS) and node.name == name:
                 if isinstance(outer, ast.ClassDef):
-                    return blame(node, "method-in-class", outer.name)
+                    return blame(node, cause="method-in-class", subject=outer.name)
                 if node is outer:
-                    return blame([each for each in nodes if name in bound_names(each)][-1], None, "") | {
-                        "detail": "replaced"
-                    }
-                return blame(node, None, "") | {"detail": "out-of-reach"}
+                    last_binding = [each for each in nodes if name in bound_names(each)][-1]
+                    return blame(last_binding, detail="replaced")
+                return blame(node, detail="out-of-reach")
     functions = [node for node in nodes if isinstance(node, _FUNCTIONS)]
     alike = [node for node in functions if node.name.lower().strip("_") == name.lower()]
     fitting = [node for node in functions if len(node.args.posonlyargs + node.args.args) == arity]
     if candidates := alike or fitting:
-        return blame(candidates[-1], "other-name", candidates[-1].name)
+        return blame(candidates[-1], cause="other-name", subject=candidates[-1].name)
     return ending

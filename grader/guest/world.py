@@ -23,6 +23,7 @@ _RECURSION_LIMIT = 1100
 # Deeper than this, recursion without end would fill the memory and be reported as the wrong thing.
 _HIGHEST_RECURSION_LIMIT = 50_000
 _EPOCH_NS = 1_700_000_000 * 10**9
+_CLEARING = {"clear", "cls", "reset"}
 _NEVER_USEFUL = {"__main__", "antigravity", "ensurepip", "idlelib", "test", "tkinter", "turtledemo"}
 
 
@@ -121,14 +122,7 @@ def _allow_clearing_the_screen() -> None:
 
     def clears(command: object) -> bool:
         words = set(re.findall(r"\w+", str(command)))
-        return not words.isdisjoint(("clear", "cls", "reset")) and words <= {
-            "clear",
-            "cls",
-            "reset",
-            "cmd",
-            "c",
-            "tput",
-        }
+        return bool(words & _CLEARING) and words <= _CLEARING | {"cmd", "c", "tput"}
 
     def start(process: Any, args: object, *more: Any, **options: Any) -> None:
         if not clears(args):

@@ -19,7 +19,7 @@ from grader.render.statement import authors_text
 PACKAGE = Path(__file__).parent.parent
 EXERCISE_PATH = f"exercise/{FILE_NAME}"
 _TEMPLATES = Path(__file__).parent / "templates"
-_SHOWN_TO_NOBODY = ("statement", "examples", "cases")
+_NOT_COPIED = ("statement", "examples", "cases")
 
 
 def from_template(name: str, **values: object) -> bytes:
@@ -32,7 +32,7 @@ def from_template(name: str, **values: object) -> bytes:
 
 def exercise_files(exercise: Exercise, *, with_hidden: bool) -> dict[str, bytes]:
     """Written afresh from its settings, so that it extends nothing and no comment of the author's goes along."""
-    settings = {key: value for key, value in exercise.settings.items() if key not in _SHOWN_TO_NOBODY}
+    settings = {key: value for key, value in exercise.settings.items() if key not in _NOT_COPIED}
     settings = {"schema_version": None, "name": None} | settings | {"name": exercise.name}
     groups = [group for group in exercise.settings.get("cases", []) if group.get("sizes") != []]
     if groups := [group for group in groups if with_hidden or not group.get("hidden")]:

@@ -21,8 +21,9 @@ def write(stream: BinaryIO, exercise: Exercise, case: Case, operations: str) -> 
             "op": "push" if is_push else "pop",
             "stack": exercise.stacks[stack],
             "item": item or None,
+            "case": number,
         }
-        return json.dumps(fields | {"case": number}).encode() + b"\n"
+        return json.dumps(fields).encode() + b"\n"
 
     lines = starmap(line, trace.operations(operations, case.puzzle.start))
     while batch := b"".join(islice(lines, _LINES_AT_ONCE)):

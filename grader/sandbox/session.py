@@ -84,22 +84,22 @@ class Session:
         attempt, ending = self._attempt(case, listener)
         kept_moving = ending is TRAP_ENDINGS[Reason.FUEL] and attempt.had_all_its_fuel and attempt.operations > 0
         if is_abrupt(ending) and not kept_moving and ending is not TRAP_ENDINGS[Reason.CLOCK]:
-            ending, attempt = self._run_carefully(case, listener, attempt.operations)
+            attempt, ending = self._run_carefully(case, listener, attempt.operations)
         for warning in attempt.warnings:
             self._warn(warning)
         if ending is TRAP_ENDINGS[Reason.CRASH]:
             self._require_working_image(case)
         return ending
 
-    def _run_carefully(self, case: Case, listener: Listener, heard: int) -> tuple[Ending, Attempt]:
+    def _run_carefully(self, case: Case, listener: Listener, heard: int) -> tuple[Attempt, Ending]:
         while True:
             attempt, ending = self._attempt(case, listener, careful=True, announce=True, watch=["eager", heard])
             file, number, line = attempt.statement
             if not (file and is_abrupt(ending)):
-                return ending, attempt
+                return attempt, ending
             ending = ending._replace(frames=(Frame(file, max(line, 1), ""),))
             if len(self._skipped) == _MOST_SKIPPED_STATEMENTS:
-                return ending, attempt
+                return attempt, ending
             self._skipped.append((file, number))
             self._warn(ending)
 
