@@ -101,12 +101,12 @@ def classes(tools, work):
     rows = ["Student,ID,Section,Hanoi (1)", "Points Possible,,,10.00"]
     with zipfile.ZipFile(work / "download.zip", "w", zipfile.ZIP_DEFLATED) as download:
         for number in range(1, 10_001):
-            download.writestr(f"student{number}_{number}_{number}_hanoi.py", distinct(correct, number))
+            download.writestr(f"student{number}_{number}_{90_000 + number}_hanoi.py", distinct(correct, number))
             rows.append(f"Student {number},{number},A,")
     (work / "export.csv").write_text("\n".join(rows))
     out = next(outs)
     command = [tools / "grader", "grade", work / "download.zip", "--out", out, "--gradebook", work / "export.csv"]
-    show("grade 10,000 from a zip, with a gradebook", [*command, "--column", "Hanoi"], runs=1, says="10,000 filled")
+    show("grade 10,000: a zip, a gradebook, feedback.zip", [*command, "--column", "Hanoi"], runs=1, says="10,000 filled")
     if chromium := shutil.which("chromium"):
         sys.stdout.flush()
         os.spawnv(

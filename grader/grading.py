@@ -12,7 +12,8 @@ from grader.feedback import findings, replays, waste, wording
 from grader.report import CaseReport, CaseStatus, Checks, Code, Finding, Report, Severity, Status
 from grader.runner import LOAD_FAILURES, Outcome, Runner
 from grader.sandbox.session import Session, submission_deadline
-from grader.submission import Submission, read_submission
+from grader.submission.model import Submission
+from grader.submission.reading import read_submission
 from grader.text import printable
 
 _RULES_THE_GUEST_REPORTS = (Code.EMPTY_POP, Code.NOT_A_STACK_OPERATION, Code.UNKNOWN_ITEM)

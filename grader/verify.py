@@ -11,7 +11,7 @@ from grader.exercise.document import Document
 from grader.exercise.model import Exercise
 from grader.grading import check
 from grader.report import Cause, Code, Report, Status
-from grader.submission import is_ignored, is_source
+from grader.submission.tree import is_ignored, is_source
 
 _MOST_POSITIONS = 70_000  # Ten disks on three stacks, or eight on four.
 

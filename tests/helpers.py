@@ -1,8 +1,10 @@
 """What the tests share."""
 
+import io
 import json
 import subprocess
 import sys
+import tarfile
 import textwrap
 import zipfile
 from functools import cache
@@ -12,7 +14,7 @@ import jsonschema
 
 from grader.exercise.loading import load_exercise
 from grader.grading import grade
-from grader.submission import Submission
+from grader.submission.model import Submission
 
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "submissions_example"
@@ -20,6 +22,7 @@ HANOI = EXAMPLES / "hanoi"
 CORRECT = (HANOI / "passed" / "recursive.py").read_text()
 WRONG = (HANOI / "larger-on-smaller" / "swapped_first_call.py").read_text()
 LONG = (HANOI / "not-optimal" / "through_the_middle.py").read_text()
+IDLE = "def solve(n, src, buf, dest):\n    pass\n"
 ENDLESS = "def solve(n, src, buf, dest):\n    while True:\n        pass\n"
 REPORT_SCHEMA = jsonschema.Draft202012Validator(json.loads((ROOT / "grader/schemas/report.json").read_text()))
 
@@ -50,11 +53,22 @@ def write(folder, files):
     return folder
 
 
-def write_zip(path, files, method=zipfile.ZIP_DEFLATED):
-    with zipfile.ZipFile(path, "w", method) as archive:
+def zipped(files, method=zipfile.ZIP_DEFLATED, day=1):
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w") as archive:
         for name, content in files.items():
-            archive.writestr(name, content)
-    return path
+            archive.writestr(zipfile.ZipInfo(name, (2027, 1, day, 0, 0, 0)), content, method)
+    return stream.getvalue()
+
+
+def tarred(files, compression="gz"):
+    stream = io.BytesIO()
+    with tarfile.open(fileobj=stream, mode=f"w:{compression}") as archive:
+        for name, text in files.items():
+            member = tarfile.TarInfo(name)
+            member.size = len(text.encode())
+            archive.addfile(member, io.BytesIO(text.encode()))
+    return stream.getvalue()
 
 
 def variant_file(folder, text, name="exercise.yaml"):

@@ -43,15 +43,25 @@ def parser() -> ArgumentParser:
     check.add_argument("--output", type=Path, metavar="FILE", help="write the report here instead of printing it")
     check.add_argument("--trace", type=Path, metavar="FILE", help="write every push and pop here, as JSON Lines")
 
-    grade = command("grade", "grade a whole class", "Exits 0 if every submission got a grade, and else 2.")
+    grade = command(
+        "grade",
+        "grade a whole class",
+        'Whatever is in doubt gets no grade, and is listed under "Needs you".\n'
+        "Exits 2 for bad usage or if the grader itself failed, and else 0.",
+    )
     grade.add_argument(
-        "source", type=Path, metavar="SOURCE", help="a course site's download, or a folder or zip of submissions"
+        "source", type=Path, metavar="SOURCE", help="a course site's download, or a folder, zip or tar of submissions"
     )
     grade.add_argument("--out", type=Path, required=True, metavar="DIR", help="where to write the results")
-    grade.add_argument(
-        "--gradebook", type=Path, metavar="FILE", help="the site's CSV export, of which a copy is filled in"
-    )
+    grade.add_argument("--site", metavar="SITE", help="whose download it is, like canvas, or none (default: detect it)")
+    grade.add_argument("--gradebook", type=Path, metavar="FILE", help="the site's export, or your own CSV or .xlsx")
     grade.add_argument("--column", metavar="NAME", help="the gradebook's column to fill")
+    grade.add_argument("--id-column", metavar="NAME", help="the gradebook's column that the files are named by")
+    grade.add_argument("--points", metavar="N", help="what the column is worth (default: what the site's export says)")
+    grade.add_argument("--replace", action="store_true", help="overwrite numbers that are already in the column")
+    grade.add_argument(
+        "--adjust", type=Path, metavar="FILE", help="a CSV with the columns student, score or change, and comment"
+    )
     _add_exercise_options(grade)
     grade.add_argument(
         "--format", choices=("yaml", "json"), default="yaml", help="of each student's report (default: yaml)"

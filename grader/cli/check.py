@@ -17,7 +17,8 @@ from grader.files import replacing
 from grader.grading import grade
 from grader.render import Context, labels, render
 from grader.report import Status
-from grader.submission import is_source, read_submission
+from grader.submission.reading import read_submission
+from grader.submission.tree import is_source
 from grader.text import printable
 
 _REPLAY_STEPS = 9000

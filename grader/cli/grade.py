@@ -1,33 +1,33 @@
 """`grader grade`"""
 
+import re
 import sys
 from argparse import Namespace
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import ExitStack
+from decimal import Decimal
+from pathlib import Path
 from threading import RLock
 from typing import Any
 
 from grader.cli import PASSED, TROUBLE
-from grader.course import results
-from grader.course.layouts import Site
+from grader.course import results, sites
+from grader.course.deciding import Ungraded
+from grader.course.overview import Notice
 from grader.course.pool import usable_cores
 from grader.course.run import Request, Summary, grade_course
 from grader.errors import UsageError
 from grader.exercise.loading import load_exercise
 from grader.report import Status
-from grader.text import counted, printable
+from grader.text import counted, printable, without_ci_commands
 
 _MOST_LISTED = 20
+_MOST_JOBS = 60  # Windows can wait on no more pipes than that.
 
 
 def run(options: Namespace) -> int:
-    if bool(options.gradebook) != bool(options.column):
-        raise UsageError("--gradebook and --column go together, as in --gradebook export.csv --column Hanoi")
-    if options.jobs is not None and not 1 <= options.jobs <= 60:  # Windows can wait on no more pipes than that.
-        raise UsageError("--jobs must be from 1 to 60")
-    exercise = load_exercise(options.exercise, sizes=options.sizes, call=options.call)
-    jobs = options.jobs or min(usable_cores(), 60)
-    request = Request(options.source, options.out, exercise, options.format, jobs, options.gradebook, options.column)
+    request = _request(options)
     with ExitStack() as stack:
         bars: list[Any] = []
 
@@ -41,22 +41,59 @@ def run(options: Namespace) -> int:
                 bars[0].update()
 
         summary = grade_course(request, show_progress)
-    for line in _closing_lines(request, summary):
-        print(printable(line), file=sys.stderr)
-    return TROUBLE if any(row.mark.score is None for row in summary.rows) else PASSED
+    for line in _closing_lines(request.out, summary):
+        print(without_ci_commands(printable(line)), file=sys.stderr)
+    has_failed = any(each.mark.status is Status.GRADER_ERROR and each.score is None for each in summary.results)
+    return TROUBLE if has_failed else PASSED
 
 
-def _closing_lines(request: Request, summary: Summary) -> list[str]:
-    counts = Counter(row.mark.status for row in summary.rows)
-    origin = "" if summary.site is Site.NONE else f" from {summary.site.value}"
-    tally = ", ".join(f"{counts[status]:,} {status}" for status in Status if counts[status])
-    lines = [f"{counted(len(summary.rows), 'submission')}{origin}: {tally}."]
-    ungraded = [f"{row.student.label}: {row.mark.headline}" for row in summary.rows if row.mark.score is None]
-    for title, items in [("No grade", ungraded), *summary.notices]:
-        if items:
-            lines += [f"{title} ({len(items):,}):", *(f"  {item}" for item in items[:_MOST_LISTED])]
-            lines += [f"  ... all are listed in {results.INDEX}"] * (len(items) > _MOST_LISTED)
-    lines.append(f"Open {request.out / results.INDEX}. The grades are in {request.out / results.GRADES}.")
-    if summary.gradebook:
-        lines.append(f"Upload {request.out / results.GRADEBOOK}: {summary.gradebook}.")
-    return lines
+def _request(options: Namespace) -> Request:
+    if bool(options.gradebook) != bool(options.column):
+        raise UsageError("--gradebook and --column go together, as in --gradebook export.csv --column Hanoi")
+    for name in ("id_column", "points", "replace"):
+        if getattr(options, name) and not options.gradebook:
+            raise UsageError(f"--{name.replace('_', '-')} is about the gradebook, so give --gradebook and --column too")
+    if options.jobs is not None and not 1 <= options.jobs <= _MOST_JOBS:
+        raise UsageError(f"--jobs must be from 1 to {_MOST_JOBS}")
+    points = None
+    if options.points is not None:
+        is_number = re.fullmatch(r"[0-9]{1,9}([.,][0-9][0-9]?)?", options.points)
+        if not (is_number and (points := Decimal(options.points.replace(",", ".")))):
+            raise UsageError(f"--points must be a number above 0, like 20 or 2.5, and not {options.points!r}")
+    return Request(
+        source=options.source,
+        out=options.out,
+        exercise=load_exercise(options.exercise, sizes=options.sizes, call=options.call),
+        format=options.format,
+        jobs=options.jobs or min(usable_cores(), _MOST_JOBS),
+        site=None if options.site is None else sites.named(options.site),
+        gradebook=options.gradebook,
+        column=options.column,
+        id_column=options.id_column,
+        points=points,
+        replace=options.replace,
+        adjust=options.adjust,
+    )
+
+
+def _closing_lines(out: Path, summary: Summary) -> Iterator[str]:
+    yield "Needs you" if summary.needs else "Nothing needs you."
+    for notice in summary.needs:
+        yield from (f"  {line}" for line in _listing(notice))
+    yield ""
+    counts = Counter(each.mark.status for each in summary.results)
+    tally = ", ".join(f"{counts[status]:,} {status}" for status in (*Status, *Ungraded) if counts[status])
+    yield f"{counted(len(summary.results), 'submission')}: {tally}. {summary.origin}"
+    for notice in summary.notes:
+        yield from _listing(notice)
+    yield f"Open {out / results.INDEX}. The grades are in {out / results.GRADES}."
+    yield from summary.next_steps
+
+
+def _listing(notice: Notice) -> Iterator[str]:
+    yield f"{notice.title} ({len(notice.items):,}):"
+    yield from (f"  {item}" for item in notice.items[:_MOST_LISTED])
+    if len(notice.items) > _MOST_LISTED:
+        yield f"  ... all are listed in {results.INDEX}"
+    if notice.step:
+        yield f"  -> {notice.step}"

@@ -1,1 +1,1 @@
-"""A whole class: from a download (download, layouts), through workers (pool), to a folder of results (results)."""
+"""A class, from the download to the upload. Doubt never becomes a grade: it is listed for the instructor instead."""

@@ -1,43 +1,81 @@
-"""The class at a glance: grades.csv and index.html."""
+"""The class at a glance: grades.csv, files.csv and index.html."""
 
 import csv
 import io
 import re
 from collections import Counter
+from collections.abc import Iterable
 from statistics import fmean, median
 from typing import NamedTuple
 
 from grader import points
 from grader.course.marking import Mark
-from grader.course.students import Student
+from grader.course.members import Member
 from grader.exercise.model import Exercise
 from grader.render import html
+from grader.submission.tree import Folder, Node
+from grader.text import printable
 
 _BANDS = 10
 # Where a cell begins, or would begin in an Excel that splits on semicolons.
 _FORMULA = re.compile(r'(^|;)(?=[\s"]*[=+\-@\uff1d\uff0b\uff0d\uff20])')
+_GRADES = ("student", "id", "status", "score", "max_score", "code", "cause", "headline", "late", "report")
 
 
-class Row(NamedTuple):
-    student: Student
+class Result(NamedTuple):
+    member: Member
     mark: Mark
+    score: float | None
+    """After any adjustment."""
     report: str
+    """Empty where there is none."""
     page: str
 
 
-def grades_csv(exercise: Exercise, rows: list[Row]) -> bytes:
+class Notice(NamedTuple):
+    title: str
+    items: list[str]
+    step: str = ""
+    """What the instructor should do next."""
+
+
+class Fate(NamedTuple):
+    node: Node
+    member: Member | None
+    what: str
+
+
+def grades_csv(exercise: Exercise, results: list[Result]) -> bytes:
+    rows = (
+        (
+            *(member.name, member.id, mark.status, score, exercise.max_score, mark.code, mark.cause, mark.headline),
+            *("late" * member.late, report, member.group, mark.score, member.adjustment and member.adjustment.comment),
+        )
+        for member, mark, score, report, _ in results
+    )
+    return _csv((*_GRADES, "group", "graded_score", "comment"), rows)
+
+
+def files_csv(fates: list[Fate]) -> bytes:
+    rows = (
+        (node.path + "/" * isinstance(node, Folder), *((member.name, member.id) if member else ("", "")), what)
+        for node, member, what in fates
+    )
+    return _csv(("file", "student", "id", "fate"), sorted(rows))
+
+
+def _csv(header: tuple[str, ...], rows: Iterable[tuple[object, ...]]) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(("student", "id", "status", "score", "max_score", "code", "cause", "headline", "late", "report"))
-    for student, mark, report, _ in rows:
-        cells = (student.name, student.id, mark.status, mark.score, exercise.max_score, mark.code, mark.cause)
-        cells_after = (mark.headline, "late" * student.late, report)
-        writer.writerow(_FORMULA.sub(r"\1'", cell) if type(cell) is str else cell for cell in (*cells, *cells_after))
+    writer.writerow(header)
+    writer.writerows([_FORMULA.sub(r"\1'", printable(c)) if type(c) is str else c for c in row] for row in rows)
     return text.getvalue().encode("utf-8-sig")  # Without the mark, Excel guesses a legacy code page.
 
 
-def index_html(exercise: Exercise, rows: list[Row], notices: list[tuple[str, list[str]]]) -> bytes:
-    scores = [row.mark.score for row in rows if row.mark.score is not None]
+def index_html(
+    exercise: Exercise, results: list[Result], origin: str, needs: list[Notice], notes: list[Notice]
+) -> bytes:
+    scores = [result.score for result in results if result.score is not None]
     counts = Counter(
         int(points.scaled(score, exercise.max_score, 100)) // _BANDS if score < exercise.max_score else -1
         for score in scores
@@ -47,19 +85,21 @@ def index_html(exercise: Exercise, rows: list[Row], notices: list[tuple[str, lis
         ("100%", counts[-1]),
         *((f"{10 * band}-{10 * band + 9}%", counts[band]) for band in reversed(range(_BANDS))),
     ]
-    mistakes: dict[str, list[Row]] = {}
-    for row in rows:
-        if row.mark.mistake:
-            mistakes.setdefault(row.mark.mistake, []).append(row)
+    mistakes: dict[str, list[Result]] = {}
+    for result in results:
+        if result.mark.mistake:
+            mistakes.setdefault(result.mark.mistake, []).append(result)
     return html.page(
         "course",
         exercise=exercise,
-        rows=rows,
-        statuses=Counter(row.mark.status for row in rows).most_common(),
+        rows=results,
+        statuses=Counter(result.mark.status for result in results).most_common(),
         averages=(points.rounded(fmean(scores)), points.rounded(median(scores))) if scores else None,
         bands=bands,
         tallest=max(1, *(count for _, count in bands)),
         mistakes=sorted(mistakes.items(), key=lambda group: (-len(group[1]), group[0])),
-        notices=notices,
+        origin=origin,
+        needs=needs,
+        notes=notes,
         data=None,
     ).encode()

@@ -1,14 +1,17 @@
-"""The folder of results.
+"""The folder of results, from which nothing is ever lost.
 
 A run writes everything into a staging folder, and moves it into place only when all is there. A manifest lists the
-files that are the grader's, and no other file is ever replaced or removed.
+files that are the grader's. Those of the run before move to `earlier/`, and no other file is touched.
 """
 
+import filecmp
 import os
 import re
 import shutil
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -16,9 +19,11 @@ from filelock import FileLock, Timeout
 from grader.errors import UsageError
 from grader.files import write_atomically
 
-GRADES, INDEX, GRADEBOOK, STUDENTS = "grades.csv", "index.html", "gradebook.csv", "students"
+GRADES, INDEX, FILES, FEEDBACK, STUDENTS = "grades.csv", "index.html", "files.csv", "feedback.zip", "students"
+_EARLIER = "earlier"
 _MANIFEST, _STAGING, _LOCK = ".grader-files", ".grader-staging", ".grader-lock"
-_OUR_NAMES = re.compile(rf"{GRADES}|{INDEX}|{GRADEBOOK}|{STUDENTS}/[\w-]+\.(html|yaml|json)")
+_CLASS_FILES = (GRADES, INDEX, FILES, FEEDBACK, "gradebook.csv", "gradebook.xlsx")
+_OUR_NAMES = re.compile("|".join([*map(re.escape, _CLASS_FILES), rf"{STUDENTS}/[\w-]+\.(html|yaml|json)"]))
 _WINDOWS_DEVICES = re.compile(r"(?i)con|prn|aux|nul|com.|lpt.")
 
 
@@ -44,65 +49,84 @@ def file_stems(labels: list[str]) -> list[str]:
     return stems
 
 
+class Results:
+    def __init__(self, folder: Path, inputs: list[Path]) -> None:
+        self.staging = folder / _STAGING
+        self._folder = folder
+        self._inputs = inputs
+        self._before = _manifest(folder)
+        present = [name for name in self._before if (folder / name).is_file()]
+        self.edited = [name for name in present if self._before[name] not in ("", _checksum(folder, name))]
+        """The class's files that were changed by hand since the last run."""
+        self.earlier = next(path for number in count(1) if not (path := folder / _EARLIER / str(number)).exists())
+        """Where the last run's files go."""
+
+    def require_room_for(self, names: list[str]) -> None:
+        folder, root = self._folder, self._folder.resolve()
+        for path in map(Path.resolve, self._inputs):
+            if path == root / STUDENTS:
+                raise UsageError(f"the results would be mixed with the input {path}; choose another --out")
+            if path.is_relative_to(root) and path.relative_to(root).as_posix() in {*names, *self._before}:
+                raise UsageError(f"{path} is an input, and would be replaced; move it, or choose another --out")
+        # On Windows and macOS, a student whose name has changed its letter case has the same file as before.
+        ours = {name.casefold(): name for name in self._before}
+        for name in names if (folder / STUDENTS).exists() else set(_CLASS_FILES).intersection(names):
+            if name not in self._before and os.path.lexists(folder / name):
+                before = folder / ours.get(name.casefold(), _MANIFEST)
+                if not (before.exists() and before.samefile(folder / name)):
+                    raise UsageError(f"{folder / name} was not written by the grader; move it, or choose another --out")
+
+    def publish(self, names: list[str]) -> bool:
+        """Move these staged files into place. True if there were earlier results that differ."""
+        folder = self._folder
+        self.require_room_for(names)
+        present = [name for name in self._before if os.path.lexists(folder / name)]
+        # Excel on Windows keeps others from moving a file that it has open. Find that out before anything has changed.
+        for name in set(present).intersection(_CLASS_FILES):
+            (folder / name).open("r+b").close()
+        new = {name: _checksum(self.staging, name) for name in names}
+        differs = any(name not in new or not filecmp.cmp(folder / name, self.staging / name, False) for name in present)
+        if differs:
+            (self.earlier / STUDENTS).mkdir(parents=True)
+            for name in present:
+                (folder / name).replace(self.earlier / name)
+        (folder / STUDENTS).mkdir(exist_ok=True)
+        lines = (f"{name} {checksum}".rstrip() + "\n" for name, checksum in sorted(new.items()))
+        write_atomically(folder / _MANIFEST, "".join(lines).encode())
+        for name in names:
+            (self.staging / name).replace(folder / name)
+        return differs
+
+
 @contextmanager
-def staged(folder: Path, names: list[str], inputs: list[Path]) -> Iterator[Path]:
-    """Yield a folder in which to write these files. They replace the last run's when the block has finished."""
+def opened(folder: Path, inputs: list[Path]) -> Iterator[Results]:
     folder.mkdir(parents=True, exist_ok=True)
+    if any(path.resolve() == folder.resolve() for path in inputs):
+        raise UsageError(f"the results would be mixed with the input {folder}; choose another --out")
     lock = FileLock(folder / _LOCK, timeout=0)
     try:
         lock.acquire()
     except Timeout:
         raise UsageError(f"another run is writing to {folder}; wait for it, or choose another --out") from None
-    staging = folder / _STAGING
     try:
-        earlier = _manifest(folder)
-        _require_ours(folder, names, earlier, inputs)
-        shutil.rmtree(staging, ignore_errors=True)
-        (staging / STUDENTS).mkdir(parents=True)
-        yield staging
-        _require_ours(folder, names, earlier, inputs)
-        _publish(folder, names, earlier)
+        results = Results(folder, inputs)
+        shutil.rmtree(results.staging, ignore_errors=True)
+        (results.staging / STUDENTS).mkdir(parents=True)
+        yield results
     finally:
-        shutil.rmtree(staging, ignore_errors=True)
+        shutil.rmtree(folder / _STAGING, ignore_errors=True)
         lock.release()
 
 
-def _manifest(folder: Path) -> set[str]:
+def _manifest(folder: Path) -> dict[str, str]:
     try:
-        return set(filter(_OUR_NAMES.fullmatch, (folder / _MANIFEST).read_text("utf-8", "replace").split("\n")))
+        lines = (folder / _MANIFEST).read_text("utf-8", "replace").splitlines()
     except FileNotFoundError:
-        return set()
+        return {}
+    fields = (line.partition(" ") for line in lines)
+    return {name: checksum for name, _, checksum in fields if _OUR_NAMES.fullmatch(name)}
 
 
-def _require_ours(folder: Path, names: list[str], earlier: set[str], inputs: list[Path]) -> None:
-    root = folder.resolve()
-    for path in map(Path.resolve, inputs):
-        if path in (root, root / STUDENTS):
-            raise UsageError(f"the results would be mixed with the input {path}; choose another --out")
-        if path.is_relative_to(root) and path.relative_to(root).as_posix() in {*names, *earlier}:
-            raise UsageError(f"{path} is an input, and would be replaced; move it, or choose another --out")
-    # On Windows and macOS, a student whose name has changed its letter case has the same file as before.
-    ours = {name.casefold(): name for name in earlier}
-    for name in names if (folder / STUDENTS).exists() else {GRADES, INDEX, GRADEBOOK}.intersection(names):
-        if name not in earlier and os.path.lexists(folder / name):
-            before = folder / ours.get(name.casefold(), _MANIFEST)
-            if not (before.exists() and before.samefile(folder / name)):
-                raise UsageError(f"{folder / name} was not written by the grader; move it, or choose another --out")
-
-
-def _publish(folder: Path, names: list[str], earlier: set[str]) -> None:
-    def record(files: set[str]) -> None:
-        write_atomically(folder / _MANIFEST, "".join(f"{name}\n" for name in sorted(files)).encode())
-
-    (folder / STUDENTS).mkdir(exist_ok=True)
-    # Excel on Windows keeps others from replacing a file that it has open. Find that out before anything has changed.
-    for name in earlier & {GRADES, GRADEBOOK}:
-        if (folder / name).exists():
-            (folder / name).open("r+b").close()
-    record(earlier | set(names))
-    for name in earlier.difference(names):
-        (folder / name).unlink(missing_ok=True)
-    for name in names:
-        (folder / _STAGING / name).replace(folder / name)
-    if not earlier.issubset(names):
-        record(set(names))
+def _checksum(folder: Path, name: str) -> str:
+    """Only for the files in which somebody might put a grade."""
+    return f"{zlib.crc32((folder / name).read_bytes()):08x}" if name.endswith((".csv", ".xlsx")) else ""

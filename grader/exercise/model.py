@@ -1,5 +1,6 @@
 """An exercise, ready to grade with."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -91,3 +92,7 @@ class Exercise:
 
     def named(self, position: Position) -> dict[str, tuple[int, ...]]:
         return dict(zip(self.stacks, position, strict=True))
+
+    def seems_answered_in(self, text: str) -> bool:
+        """A guess from the text alone, for choosing where to look. Only the sandbox parses a student's code."""
+        return re.search(rf"\bdef\s+{self.call.function}\b", text) is not None

@@ -11,6 +11,13 @@ if TYPE_CHECKING:
 FORMATS = ("text", "json", "yaml", "html", "junit", "github")
 
 
+class Adjusted(NamedTuple):
+    """What the instructor has said of a submission."""
+
+    score: float | None
+    comment: str
+
+
 class Context(NamedTuple):
     """What belongs to this run of the command, and so not in the report."""
 
@@ -19,6 +26,7 @@ class Context(NamedTuple):
     folder: str = "."
     """What goes before a finding's file to make a path from the current folder."""
     colour: bool = False
+    adjusted: Adjusted | None = None
 
     def repeating(self, finding: "Finding") -> str | None:
         return f"{self.command} --sizes {finding.n}" if self.command and finding.n else None

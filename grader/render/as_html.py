@@ -35,6 +35,7 @@ def _page(report: Report, context: Context, replays: tuple[Replay, ...], source_
     return html.page(
         "report",
         report=report,
+        adjusted=context.adjusted,
         cases=cases,
         labels=labels,
         positions=towers.positions(headline) if headline else {},

@@ -11,7 +11,7 @@ from markupsafe import Markup
 _PAGES = Path(__file__).parent / "pages"
 
 
-def page(name: str, **values: object) -> str:
+def page(name: str, /, **values: object) -> str:
     template, parts = _load(name)
     return template.render(parts | values)
 
@@ -27,7 +27,8 @@ def _load(name: str) -> tuple[Template, dict[str, object]]:
         auto_reload=False,
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    script, common, own = ((_PAGES / file).read_text("utf-8") for file in (f"{name}.js", "common.css", f"{name}.css"))
+    files = (_PAGES / file for file in (f"{name}.js", "common.css", f"{name}.css"))
+    script, common, own = (file.read_text("utf-8") if file.exists() else "" for file in files)
     # Should escaping ever fail, the browser still runs no script but this one, and fetches nothing.
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     policy = f"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{digest}'"

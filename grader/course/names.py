@@ -1,0 +1,51 @@
+"""Compares names and ids, which downloads and sheets do not spell alike."""
+
+import re
+import unicodedata
+
+from grader.text import printable
+
+# Letters that Unicode does not take for a plain letter with an accent.
+_PLAIN = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "ð": "d", "\u0131": "i", "æ": "ae", "œ": "oe", "þ": "th"})
+_ABOUT_THE_WORK = re.compile(
+    r"(hanoi|towers?|towers?ofhanoi|sort|stacks?|solutions?|solver?|main|src|source|code|python|py|labs?|hw|homework"
+    r"|assign(ment)?|ex(ercise)?|project|task|problem|part|question|week|final|new|old|fixed|copy|draft|backup|version"
+    r"|tests?|late|(re)?submissions?|downloads?|export|class|course|section|handin|repos?|work|report|writeup|notes"
+    r"|readme|recursive|iterative|my|of|the|starter|template|attempt|untitled|master|files?|archive|[a-z]?)\d{0,2}"
+)
+
+
+def words(text: str) -> list[str]:
+    """Without letter case, accents or punctuation."""
+    if not text.isascii():
+        text = re.sub("[\u0300-\u036f\u2019]", "", unicodedata.normalize("NFKD", text.casefold())).translate(_PLAIN)
+    return re.sub(r"[\x00-/:-@\[-`{-\x7f]", " ", text.lower().replace("'", "")).split()
+
+
+def squeezed(text: str) -> str:
+    return "".join(words(text))
+
+
+def given_first(name: str) -> list[str]:
+    """The words of "Park, Ada" as those of "Ada Park"."""
+    family, _, given = name.partition(",")
+    return words(f"{given} {family}")
+
+
+def as_id(text: str) -> str:
+    """Ids are text: 0042 is not 42. Brightspace puts # before them, and a spreadsheet may put .0 after."""
+    plain = unicodedata.normalize("NFC", text).strip().removeprefix("#").casefold()
+    return re.sub(r"^(\d+)[.,]0+$", r"\1", plain)
+
+
+def is_about_the_work(word: str) -> bool:
+    """Whether a word in a file's name says what the file is, and so not whose."""
+    return bool(_ABOUT_THE_WORK.fullmatch(word))
+
+
+def personal_words(name: str) -> tuple[str, ...]:
+    return tuple(word for word in words(name) if not is_about_the_work(word))
+
+
+def shown(name: str) -> str:
+    return printable(unicodedata.normalize("NFC", name)[:200])

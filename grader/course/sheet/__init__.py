@@ -1,0 +1,1 @@
+"""A sheet as cells, whichever site or program saved it."""

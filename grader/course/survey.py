@@ -1,0 +1,148 @@
+"""Finds the downloads in a source, and tells a folder that holds a class from one that is a student's own."""
+
+import re
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from grader.course import names, results, sites
+from grader.course.download import archives
+from grader.course.download.archives import Damaged, Opener, is_archive
+from grader.course.sites.site import Part, Site
+from grader.errors import UsageError
+from grader.exercise.model import Exercise
+from grader.submission.model import Refused
+from grader.submission.tree import ENVIRONMENT, File, Folder, Node, file_on_disk, folder_on_disk, is_source
+
+_DEEPEST = 6
+_MOST_SIDE_BY_SIDE = 20
+_LOOKED_AT = 50
+_MORE_THAN_ONE_STUDENT_WRITES = 5
+_NOBODYS = re.compile(r"(?i)readme(\.\w+)?|index\.html?|.*\.(csv|tsv|xlsx?)")
+
+
+class Download(NamedTuple):
+    site: Site
+    folder: Folder
+    parts: list[Part]
+
+
+class Survey(NamedTuple):
+    downloads: list[Download]
+    set_aside: list[tuple[Node, str]]
+    """With the reason for each."""
+
+    @property
+    def people(self) -> set[str]:
+        return {part.sender.key for download in self.downloads for part in download.parts if part.sender}
+
+    def extend(self, other: "Survey") -> None:
+        self.downloads.extend(other.downloads)
+        self.set_aside.extend(other.set_aside)
+
+
+class Surveyor:
+    """`is_student` says whether the sheet has a row for a name. Where there is a sheet, nothing tells better."""
+
+    def __init__(
+        self,
+        exercise: Exercise,
+        site: Site | None,
+        other_inputs: list[Path],
+        is_student: Callable[[str], bool],
+        open_files: ExitStack,
+    ) -> None:
+        self._exercise = exercise
+        self._site = site
+        self._other_inputs = {path.resolve() for path in other_inputs}
+        self._is_student = is_student
+        self._opener = Opener(archives.DOWNLOAD, open_files)
+
+    def survey(self, source: Path) -> Survey:
+        location = source.resolve()
+        try:
+            if source.is_dir():
+                return self._survey(folder_on_disk(location.name, location), 0)
+            return self._survey(self._opener.open(file_on_disk(source.name, location)), 0)
+        except Damaged as why:
+            advice = "; for one file, use `grader check`" if is_source(source.name) else ""
+            raise UsageError(f"{source} cannot be read: {why}{advice}") from None
+
+    def _survey(self, folder: Folder, depth: int) -> Survey:
+        survey = Survey([], [])
+        reasons = [(node, self._reason_to_set_aside(node)) for node in folder.children]
+        survey.set_aside.extend(pair for pair in reasons if pair[1])
+        nodes = [node for node, reason in reasons if not reason]
+        site, parts = sites.recognise(folder, nodes, self._site)
+        if parts:
+            survey.downloads.append(Download(site, folder, parts))
+        claimed = {part.top for part in parts}
+        rest = [node for node in nodes if node not in claimed]
+        nobodys = [node for node in rest if _is_nobodys(node)]
+        survey.set_aside.extend((node, "a sheet or a page that lies beside the submissions") for node in nobodys)
+        rest = [node for node in rest if not _is_nobodys(node)]
+        classes = self._classes_among(rest, depth)
+        for inner in classes.values():
+            survey.extend(inner)
+        if rest := [node for node in rest if node not in classes]:
+            survey.downloads.append(Download(sites.PLAIN, folder, sites.PLAIN.parts(folder, rest, insisted=True)))
+        return survey
+
+    def _reason_to_set_aside(self, node: Node) -> str:
+        if node.location in self._other_inputs:
+            return "the exercise, the sheet or the results of this run"
+        if isinstance(node, Folder) and not node.junk:
+            if node.location and results.is_results_folder(node.location):
+                return "the results of an earlier run"
+            if re.search(r"(?i)(\b|_)(v?env|conda)|virtualenv", node.name) and node.is_environment:
+                return ENVIRONMENT
+        return node.junk
+
+    def _classes_among(self, nodes: list[Node], depth: int) -> dict[Node, Survey]:
+        holders = [node for node in nodes if isinstance(node, Folder) or is_archive(node.name)]
+        loose = sum(isinstance(node, File) and is_source(node.name) for node in nodes)
+        if depth == _DEEPEST or len(holders) > _MOST_SIDE_BY_SIDE * 3 or loose > _MOST_SIDE_BY_SIDE:
+            return {}
+        classes = {}
+        for node in holders:
+            if not self._is_student(_stem(node)):
+                with suppress(Refused, Damaged, OSError):  # Then it is a student's, and is reported as theirs.
+                    folder = self._opener.open(node) if isinstance(node, File) else node
+                    if isinstance(folder, Folder) and self._is_class(node, inner := self._survey(folder, depth + 1)):
+                        classes[node] = inner
+        # One student's folder must not pass for a class, whatever the files in it are called.
+        others = len(holders) - len(classes) + loose
+        people = len(set().union(*(inner.people for inner in classes.values())))
+        named = len({words for node in classes if (words := names.personal_words(_stem(node)))})
+        return classes if (people > others or not others) and not people == 1 < named else {}
+
+    def _is_class(self, node: Node, inner: Survey) -> bool:
+        if any(each.site is not sites.PLAIN or each.folder.path != node.path for each in inner.downloads):
+            return True
+        parts = [part for download in inner.downloads for part in download.parts][:_LOOKED_AT]
+        if any(self._is_student(_stem(part.node)) for part in parts):
+            return True
+        solving = [names.personal_words(_stem(part.node)) for part in parts if self._holds_solution(part.node)]
+        if len(set(filter(None, solving))) > 1 or len(solving) >= _MORE_THAN_ONE_STUDENT_WRITES:
+            return True
+        # A folder called "submissions" is nobody's, unless what is in it is just as nameless.
+        is_nameless = not names.personal_words(_stem(node))
+        return is_nameless and all(solving) and any(names.personal_words(_stem(part.node)) for part in parts)
+
+    def _holds_solution(self, node: Node) -> bool:
+        if is_archive(node.name):
+            return True
+        with suppress(Refused, Damaged, OSError):
+            files = [file for _, file in node.files()] if isinstance(node, Folder) else [node]
+            sources = [file for file in files if isinstance(file, File) and is_source(file.name)][:_LOOKED_AT]
+            return any(self._exercise.seems_answered_in(file.read(2**18).decode("latin-1")) for file in sources)
+        return False
+
+
+def _stem(node: Node) -> str:
+    return node.name if isinstance(node, Folder) else archives.stem(node.name)
+
+
+def _is_nobodys(node: Node) -> bool:
+    return isinstance(node, File) and not is_source(node.name) and bool(_NOBODYS.fullmatch(node.name))

@@ -1,0 +1,21 @@
+"""A submission, or the reason why there is none to run."""
+
+from typing import NamedTuple
+
+from grader.report import Code
+from grader.text import printable
+
+
+class Refused(Exception):
+    """The submission cannot be run."""
+
+    def __init__(self, code: Code, message: str) -> None:
+        super().__init__(code, message)
+        self.code = code
+        self.message = printable(message)
+
+
+class Submission(NamedTuple):
+    name: str
+    files: dict[str, str]
+    refusal: Refused | None = None

@@ -1,0 +1,131 @@
+"""Turns a student's files into source text."""
+
+import codecs
+import json
+import os
+import re
+import stat
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from textwrap import dedent
+from tokenize import detect_encoding
+
+from grader.errors import UsageError
+from grader.exercise.model import Limits
+from grader.report import Code
+from grader.submission.model import Refused, Submission
+from grader.submission.tree import File, file_on_disk, folder_on_disk, is_source
+from grader.text import listed, printable
+
+MOST_NOTEBOOK_BYTES = 20 * 2**20  # Mostly pictures in saved output, which are not counted as source.
+
+
+def read_submission(path: Path, limits: Limits) -> Submission:
+    """The file or folder that the user named. A path that cannot be a submission is the user's mistake."""
+    name = Path(os.path.abspath(path)).name  # noqa: PTH100 (`resolve` would follow links)
+    try:
+        mode = path.stat().st_mode
+        if stat.S_ISDIR(mode):
+            return assemble(name, folder_on_disk(name, path.resolve()).files(), limits)
+        if path.is_symlink() or not stat.S_ISREG(mode):
+            raise UsageError(printable(f"{path} is a link or a special file; give the path of the file itself"))
+        # The user has named this file, so it counts as Python whatever its name ends with.
+        submission = assemble(name, [(name, file_on_disk(name, path))], limits, is_source=lambda _: True)
+    except Refused as refusal:
+        return Submission(printable(name), {}, refusal)
+    except OSError as error:
+        raise UsageError(printable(f"{error.filename or path}: {error.strerror}")) from None
+    if submission.refusal and submission.refusal.code is Code.UNREADABLE:
+        raise UsageError(submission.refusal.message)
+    return submission
+
+
+def assemble(
+    name: str, files: list[tuple[str, File]], limits: Limits, is_source: Callable[[str], bool] = is_source
+) -> Submission:
+    """Each file comes with its path from the top of the submission."""
+    try:
+        return Submission(printable(name), _read_sources(files, limits, is_source))
+    except Refused as refusal:
+        return Submission(printable(name), {}, refusal)
+
+
+def source_name(path: str) -> str:
+    """Notepad and some mail programs save hanoi.py as hanoi.py.txt."""
+    return printable(path[:-4] if path.lower().endswith(".py.txt") else path)
+
+
+def _read_sources(files: list[tuple[str, File]], limits: Limits, is_source: Callable[[str], bool]) -> dict[str, str]:
+    sources = sorted((pair for pair in files if is_source(pair[0])), key=lambda pair: pair[0])
+    if not sources:
+        others = f", only {listed(sorted(path for path, _ in files))}" if files else ""
+        raise Refused(Code.MISSING_FUNCTION, f"The submission has no Python file or notebook{others}.")
+    if len(sources) > limits.source_files:
+        raise Refused(
+            Code.SOURCE_LIMIT,
+            f"The submission has {len(sources):,} Python files; the limit is {limits.source_files:,}.",
+        )
+    texts: dict[str, str] = {}
+    unreadable = []
+    room, notebook_room = limits.source_kb * 1000, MOST_NOTEBOOK_BYTES
+    for path, file in sources:
+        is_notebook = path.lower().endswith(".ipynb")
+        most = notebook_room if is_notebook else room
+        if file.size > most or len(content := file.read(most + 1)) > most:
+            raise _too_large(path, MOST_NOTEBOOK_BYTES // 1000 if is_notebook else limits.source_kb)
+        try:
+            text = _notebook_code(path, content) if is_notebook else decode(path, content)
+        except Refused as refusal:
+            unreadable.append((path, refusal))
+            text = None
+        notebook_room -= len(content) * is_notebook
+        room -= len(text or "") if is_notebook else len(content)
+        if room < 0:
+            raise _too_large(path, limits.source_kb)
+        if text is not None:
+            name = source_name(path)
+            while name in texts:  # Both hanoi.py and hanoi.py.txt, or one name twice in an archive.
+                name = f"again/{name}"
+            texts[name] = text
+    # A stray file that cannot be read is no reason to refuse the rest.
+    for path, why in unreadable:
+        if not texts or path.lower() == "solution.py":
+            raise why
+    return texts
+
+
+def _too_large(path: str, kilobytes: int) -> Refused:
+    return Refused(Code.SOURCE_LIMIT, f"With {path}, the submission is larger than the limit of {kilobytes:,} kB.")
+
+
+def decode(path: str, content: bytes) -> str:
+    """As Python would, except that UTF-16, and a stray byte in a comment or a string, are let pass."""
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return _normalised(content.decode("utf-16", "replace"))
+    if b"\0" in content or content.startswith((b"%PDF-", rb"{\rtf")):
+        raise Refused(Code.UNREADABLE, f"{path} is a binary file, not Python source.")
+    first_lines = (line.decode(errors="ignore").encode() for line in content[:1000].splitlines(keepends=True))
+    with suppress(SyntaxError, LookupError, UnicodeError):
+        encoding, _ = detect_encoding(partial(next, first_lines, b""))
+        if codecs.lookup(encoding).name not in ("idna", "punycode"):  # No editor saves these, and they are slow.
+            return _normalised(content.decode(encoding, "replace"))
+    raise Refused(Code.UNREADABLE, f"{path} has a coding line that does not fit it; remove it, and save as UTF-8.")
+
+
+def _normalised(text: str) -> str:
+    return text.encode(errors="replace").decode().replace("\r\n", "\n").replace("\r", "\n").replace("\0", " ")
+
+
+def _notebook_code(path: str, content: bytes) -> str:
+    """The code cells, each under a line that numbers it. Jupyter's own commands become statements that do nothing."""
+    try:
+        cells = ["".join(cell["source"]) for cell in json.loads(content)["cells"] if cell["cell_type"] == "code"]
+    except (ValueError, LookupError, TypeError, RecursionError):
+        raise Refused(
+            Code.UNREADABLE, f"{path} is not a Jupyter notebook that can be read; save it again from Jupyter."
+        ) from None
+    code = "".join(f"# %% cell {number}\n{dedent(cell)}\n" for number, cell in enumerate(cells, 1))
+    # Python can start a continued line with `% n` or `!= n`, but not with a letter straight after.
+    return re.sub(r"(?m)^([ \t]*)((?:%%?|!)[A-Za-z][\w-]*(?:[ \t].*)?)$", r"\1pass  # \2", _normalised(code))
