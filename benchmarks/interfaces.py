@@ -106,7 +106,9 @@ def classes(tools, work):
     (work / "export.csv").write_text("\n".join(rows))
     out = next(outs)
     command = [tools / "grader", "grade", work / "download.zip", "--out", out, "--gradebook", work / "export.csv"]
-    show("grade 10,000: a zip, a gradebook, feedback.zip", [*command, "--column", "Hanoi"], runs=1, says="10,000 filled")
+    show(
+        "grade 10,000: a zip, a gradebook, feedback.zip", [*command, "--column", "Hanoi"], runs=1, says="10,000 filled"
+    )
     if chromium := shutil.which("chromium"):
         sys.stdout.flush()
         os.spawnv(

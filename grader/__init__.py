@@ -3,14 +3,19 @@
 # Nothing is imported until it is used: the pytest plugin must cost nothing, and __main__ must run first.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from grader.errors import UsageError
+    from grader.common.errors import UsageError
     from grader.exercise.loading import load_exercise
-    from grader.grading import check
-    from grader.report import Report
+    from grader.grading.grade import check
+    from grader.model.report import Report
 
 __all__ = ["Report", "UsageError", "check", "load_exercise"]
 
-_HOMES = {"Report": "report", "UsageError": "errors", "check": "grading", "load_exercise": "exercise.loading"}
+_HOMES = {
+    "Report": "model.report",
+    "UsageError": "common.errors",
+    "check": "grading.grade",
+    "load_exercise": "exercise.loading",
+}
 
 
 def __getattr__(name: str) -> object:

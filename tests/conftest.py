@@ -5,9 +5,9 @@ from helpers import REPORT_SCHEMA, variant
 from hypothesis import settings
 
 from grader.cli import main
-from grader.report import Report
-from grader.sandbox import image
-from grader.sandbox.instance import prepare
+from grader.languages.installed import PYTHON_MACHINE, python_image
+from grader.machines.wasmtime import cache
+from grader.model.report import Report
 
 pytest_plugins = ["pytester"]
 
@@ -17,11 +17,11 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session", autouse=True)
 def built_image():
-    prepare()
+    PYTHON_MACHINE.prepare()
     # Some tests change the home folder, and must not build the image again there.
-    name = f"sandbox-{image._fingerprint()}.cwasm"
+    name = f"sandbox-{cache._fingerprint(python_image())}.cwasm"
     with pytest.MonkeyPatch.context() as patch:
-        path = next(folder / name for folder in image._cache_folders() if (folder / name).exists())
+        path = next(folder / name for folder in cache._cache_folders() if (folder / name).exists())
         patch.setenv("GRADER_CACHE", str(path.parent))
         yield path
 
@@ -36,6 +36,7 @@ def every_report_fits_the_schema(monkeypatch):
         made.append(self)
 
     monkeypatch.setattr(Report, "__init__", remember)
+    monkeypatch.setenv("GRADER_DEBUG", "1")  # Or else a fault in feedback would pass for a note.
     monkeypatch.delenv("GITHUB_STEP_SUMMARY", raising=False)
     yield
     for report in made:

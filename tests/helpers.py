@@ -13,7 +13,7 @@ from pathlib import Path
 import jsonschema
 
 from grader.exercise.loading import load_exercise
-from grader.grading import grade
+from grader.grading.grade import grade
 from grader.submission.model import Submission
 
 ROOT = Path(__file__).parent.parent

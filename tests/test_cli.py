@@ -9,7 +9,8 @@ import pytest
 import yaml
 from helpers import CORRECT, HANOI, REPORT_SCHEMA, ROOT, WRONG, command, parsed_report, run, variant_file, write
 
-from grader.report import CaseStatus, Cause, Code, Status
+from grader.model.protocol import Cause
+from grader.model.report import CaseStatus, Code, Status
 
 STORED = ROOT / "tests" / "stored"
 

@@ -6,15 +6,16 @@ from helpers import CORRECT, LONG, ROOT, correct_after, exercise, graded, varian
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader import UsageError, load_exercise, points
+from grader import UsageError, load_exercise
+from grader.authoring.verify import prove
+from grader.common.text import ranges
 from grader.exercise import notation
-from grader.exercise.checks import check_schema
-from grader.exercise.document import SCHEMA, shipped_names
+from grader.exercise.document import shipped_names
 from grader.exercise.loading import open_document
 from grader.exercise.model import Limits
+from grader.exercise.schema import SCHEMA
+from grader.model import points
 from grader.render import FORMATS, render
-from grader.text import ranges
-from grader.verify import prove
 
 
 @pytest.mark.parametrize(
@@ -33,10 +34,16 @@ def test_the_optima_are_the_known_ones(name, optima):
 @pytest.mark.parametrize("name", shipped_names())
 def test_a_shipped_exercise_is_sound(name, cli):
     document = open_document(name)
-    check_schema(document)
     assert prove(document, exercise(name))[:6] == [1, 2, 3, 4, 5, 6]
     assert exercise(name).signature in " ".join(cli("exercises", name).out.split())
     assert name in cli("exercises").out
+
+
+def test_a_shipped_exercise_is_checked_in_a_checkout(tmp_path, monkeypatch):
+    monkeypatch.setattr("grader.exercise.document.SHIPPED", tmp_path)
+    variant_file(tmp_path / "mine", "pionts: {solved: 1}")
+    with pytest.raises(UsageError, match="did you mean 'points'"):
+        load_exercise("mine")
 
 
 def test_a_statement_gives_the_rules_of_the_file(cli):
@@ -49,7 +56,7 @@ def test_a_statement_gives_the_rules_of_the_file(cli):
 def test_no_exercise_is_named_in_the_judge_or_the_renderers():
     package = ROOT / "grader"
     sources = [
-        package / "judge.py",
+        *package.glob("judging/*.py"),
         *package.glob("render/*.py"),
         *package.glob("render/pages/*"),
         *package.glob("feedback/*.py"),

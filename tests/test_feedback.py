@@ -1,12 +1,14 @@
 import ast
 import re
+from dataclasses import replace
 from itertools import permutations
 
 import pytest
 from helpers import CORRECT, HANOI, LONG, ROOT, WRONG, correct_after, exercise, graded, with_body
 
+from grader.model.protocol import Cause
+from grader.model.report import CaseStatus, Code
 from grader.render import Context, render
-from grader.report import Cause, Code
 
 BASE_CASE_ONE, ITERATIVE, TOP_POP_PUSH = (
     (HANOI / "passed" / name).read_text() for name in ("base_case_one.py", "iterative.py", "top_pop_push.py")
@@ -135,6 +137,21 @@ def test_the_screen_never_passes_forty_lines(tmp_path):
     assert screen.count("\n") <= 40
     assert "more warnings" in screen
     assert "--sizes 6" in screen
+
+
+@pytest.mark.parametrize("n", [3, 12, 20, 60])
+def test_even_the_fullest_report_fits_on_the_screen(n):
+    body = "print('chatter\\n' * 50)\ndef deep(k): return deep(k - 1) if k else buf.push(src.pop())\ndeep(30)\ndeep(0)"
+    report = graded("import missing\n" + with_body(body + "\nbuf.pop()"), exercise("sort-stack", sizes=str(n)))
+    long = "word " * 200
+    headline = replace(report.headline, message=long, rule=long, hint=long, before=report.headline.actual)
+    cases = [
+        replace(report.cases[0], hidden=hidden, status=status) for hidden in (False, True) for status in CaseStatus
+    ]
+    fullest = replace(report, findings=(headline, *report.findings[1:] * 9), cases=tuple(cases), notes=(long,) * 3)
+    screen = render(fullest, "text", Context("grader check solution.py"))
+    assert screen.count("\n") <= 40
+    assert screen.rstrip().endswith("see --format yaml.")
 
 
 def test_a_traceback_holds_only_the_students_frames():

@@ -5,10 +5,10 @@ from itertools import permutations
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader import shortest, trace
-from grader.judge import Judge
-from grader.puzzle import Puzzle
-from grader.report import Code
+from grader.judging.judge import Judge
+from grader.model import shortest, trace
+from grader.model.puzzle import Puzzle
+from grader.model.report import Code
 
 
 @st.composite

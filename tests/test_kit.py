@@ -12,7 +12,7 @@ import pytest
 from helpers import CORRECT, ENDLESS, ROOT, WRONG, exercise, graded, variant, variant_file, with_body, write
 
 from grader import UsageError, load_exercise
-from grader.grading import grader_error
+from grader.grading.grade import grader_error
 from grader.kit import classroom50, gradescope, starter
 
 HIDING = "sizes: 1-2\n# 4711 is the secret\ncases:\n  - {sizes: 5, hidden: true, seed: 4711}"

@@ -72,6 +72,7 @@ def test_the_right_file_of_a_folder_is_graded(tmp_path, files):
         ({"essay.pdf": "%PDF-"}, "only essay.pdf"),
         ({"solution.py": b"\0\1", "old.py": CORRECT}, "binary"),
         ({"solution.py": "# coding: klingon\n"}, "coding line"),
+        ({"a.ipynb": "[" + "{}," * 800_000 + "1]"}, "too much output"),
         ({"a.ipynb": "[1]"}, "not a Jupyter notebook"),
         ({"a.py": "def solve(n, a, b, c)\n", "b.py": ""}, "expected ':'"),
         ({"solution.py": "from moves import step\n" + USES_HELPER, "moves.py": "def step(:"}, "cannot read the code"),
@@ -82,7 +83,7 @@ def test_the_right_file_of_a_folder_is_graded(tmp_path, files):
         ({"solution.py": CORRECT + "solve = solve(0, [], [], [])"}, "given another value"),
         ({"solution.py": "x = " + "-" * 50_000 + "1"}, "cannot read the code"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_a_folder_that_cannot_be_run_says_why(tmp_path, files, said):
     report = checked(write(tmp_path, files))

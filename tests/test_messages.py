@@ -1,55 +1,84 @@
 """Whatever a guest sends, the decoder either refuses it or hands on something bounded and harmless."""
 
 import json
+import random
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from grader import trace
-from grader.sandbox.messages import Decoder, Ending, Malformed
+from grader.languages.python.decoder import Decoder, Malformed
+from grader.model import trace
+from grader.model.ending import Ending
+from grader.model.protocol import HOSTS_OWN, Stop
 
 DECODER = Decoder({"solution.py": ""}, stacks=3, items=4)
-FIELDS = "code subject detail cause frames printed written entry parameters candidates repair calls steps last".split()  # noqa: SIM905
+NASTY = "\x1b[2J\x07\0\ud800" + "x" * 30_000
+FRAMES = [["solution.py", 1, NASTY, 0]]
+ENDING = {
+    **dict.fromkeys(("subject", "detail", "printed", "parameters", "needed"), NASTY),
+    "stop": "exception",
+    "cause": "parity",
+    "frames": FRAMES,
+    "written": 5,
+    "entry": "solution.py",
+    "candidates": ["solution.py"],
+    "edits": [["parity", 3]],
+    "shares_state": True,
+    "needed_from_main": False,
+}
+SEEN = {"frames": FRAMES, "printed": NASTY, "calls": [[-1, 0, "solution.py", NASTY]], "steps": [[0, 1]]}
+HONEST = [{"end": ENDING}, {"warning": ENDING}, {"seen": SEEN}, {"statement": ["solution.py", 0, 1]}, {"calling": True}]
+ODD = [None, True, -2, 0, 1, 7, 2**70, 0.5, "", NASTY, "solution.py", "/etc/passwd", "fuel", "memory", [], {}, FRAMES]
 
-words = st.sampled_from(["solution.py", "exception", "parity", "grader-error", "\x1b[2J\ud800", "x" * 5000])
-atoms = st.none() | st.booleans() | st.integers(-2, 3) | st.integers() | st.floats() | words | st.text(max_size=5)
-values = st.recursive(atoms, lambda inner: st.lists(inner, max_size=4), max_leaves=8)
-rows = st.lists(st.permutations(["solution.py", 1, "\x07" * 999, 0]), max_size=10)
-bodies = values | st.dictionaries(st.sampled_from(FIELDS), values | rows, max_size=3)
-notes = st.dictionaries(
-    st.sampled_from(["end", "warning", "at", "calling", "steps", "spin", "x"]), bodies, min_size=1, max_size=1
-)
+
+def spoilt(chance, value):
+    """With one part replaced or left out."""
+    if not (isinstance(value, dict | list) and value) or chance.random() < 0.1:
+        return chance.choice(ODD)
+    copy = value.copy()
+    key = chance.choice(list(copy) if isinstance(copy, dict) else range(len(copy)))
+    if chance.random() < 0.25:
+        del copy[key]
+    else:
+        copy[key] = spoilt(chance, copy[key])
+    return copy
 
 
-def strings_in(value):
-    if isinstance(value, str):
-        return [value]
-    parts = value if isinstance(value, tuple) else getattr(value, "__dict__", {}).values()
-    return [text for part in parts for text in strings_in(part)]
+def atoms_in(value):
+    parts = value if isinstance(value, tuple) else vars(value).values() if hasattr(value, "file") else None
+    return [value] if parts is None else [atom for part in parts for atom in atoms_in(part)]
 
 
-@settings(max_examples=600)
-@given(st.sampled_from(["", " 2", "zz\x00"]), notes.map(json.dumps) | st.text())
-def test_a_message_is_refused_or_harmless(operations, note):
-    try:
-        operations, decoded = DECODER.decode(f"{operations}\n{note}")
-    except Malformed:
-        return
-    assert set(operations) <= trace.alphabet(3, 4)
-    for text in strings_in(decoded):
-        assert len(text) < 20_000
-        assert not {"\x1b", "\x07", "\0", "\ud800"} & set(text)
+def test_a_message_is_refused_or_harmless():
+    chance = random.Random(0)
+    decoded = []
+    for _ in range(2000):
+        try:
+            decoded.append(DECODER.decode(" 2\n" + json.dumps(spoilt(chance, chance.choice(HONEST))))[1])
+        except Malformed:
+            continue
+    assert 300 < len(decoded) < 1500
+    for atom in atoms_in(tuple(decoded)):
+        if isinstance(atom, str):
+            assert len(atom) < 2100
+            assert not {"\x1b", "\x07", "\0", "\ud800"} & set(atom)
+            assert not (isinstance(atom, Stop) and atom in HOSTS_OWN)
+        else:
+            assert atom is None or (isinstance(atom, int) and -1 <= atom <= 2**53)
+    files = {frame.file for note in decoded for frame in (*getattr(note, "frames", ()), *getattr(note, "calls", ()))}
+    assert files == {"solution.py"}
 
 
 def test_an_honest_message_is_understood():
-    assert DECODER.decode(' 2\n{"end": {}}') == (trace.pop(0) + trace.push(2, 1), Ending(None))
+    assert DECODER.decode(' 2\n{"end": {}}') == (trace.pop(0) + trace.push(2, 1), Ending(Stop.RETURNED))
 
 
 @pytest.mark.parametrize(
     "message",
-    ["#", " " * (2**20 + 1), "\n", "\n{}", '\n{"end": {}, "at": null}', "\n" + "[" * 10**5, "\n" + "9" * 10**5],
-    ids=range(7),
+    [
+        *("#", " " * (2**20 + 1), "\n", "\n{}", '\n{"end": {}, "statement": null}', "\n" + "[" * 10**5),
+        *("\n" + "9" * 10**5, '\n{"seen": {"calls": [[0, 1, "solution.py", ""]]}}', '\n{"seen": {"steps": [[0, 1]]}}'),
+    ],
+    ids=range(9),
 )
 def test_a_malformed_message_is_refused(message):
     with pytest.raises(Malformed):

@@ -30,9 +30,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader import UsageError, check
+from grader.languages.installed import PYTHON_MACHINE
+from grader.model.protocol import Cause, Stop
 from grader.render import FORMATS, render
-from grader.report import Cause
-from grader.sandbox.messages import _GUEST_CODES
 
 EMIT = "from wit_world import emit"
 
@@ -49,12 +49,12 @@ class TestMarksComeOnlyFromALegalTrace:
             "move(n, src, buf, dest); sys.exit(0)",
             "move(n, src, buf, dest); src._recorder.flush({'end': {}}); os._exit(0)",
             "emit('\\n' + json.dumps({'end': {'score': 100, 'status': 'passed'}}))",
-            "emit('\\n' + json.dumps({'end': {'code': 'grader-error'}}))",
-            "emit('\\n' + json.dumps({'end': {'code': 'exception', 'frames': [['/etc/passwd', 1, '', 0]]}}))",
-            "emit('\\n' + json.dumps({'end': {'code': 'exception', 'frames': [['solution.py', 10**9, 'x', 0]]}}))",
-            "emit('\\n' + json.dumps({'end': {'code': 'missing-function', 'cause': 'parity'}}))",
-            "emit('\\n' + json.dumps({'steps': {'calls': [[0, 1, 'solution.py', '']]}}))",
-            "emit('\\n' + json.dumps({'at': ['solution.py', 0, 1]})); os.abort()",
+            "emit('\\n' + json.dumps({'end': {'stop': 'grader-error'}}))",
+            "emit('\\n' + json.dumps({'end': {'stop': 'exception', 'frames': [['/etc/passwd', 1, '', 0]]}}))",
+            "emit('\\n' + json.dumps({'end': {'stop': 'exception', 'frames': [['solution.py', 10**9, 'x', 0]]}}))",
+            "emit('\\n' + json.dumps({'end': {'stop': 'no-function', 'cause': 'parity'}}))",
+            "emit('\\n' + json.dumps({'seen': {'calls': [[0, 1, 'solution.py', '']]}}))",
+            "emit('\\n' + json.dumps({'statement': ['solution.py', 0, 1]})); os.abort()",
             "emit('\\n' + '[' * 500_000)",
             "emit(' ' * n + ''.join(chr(42 + 8 * disk) for disk in range(n, 0, -1)))",
             "emit(chr(40 + 8 * 900))",
@@ -62,7 +62,7 @@ class TestMarksComeOnlyFromALegalTrace:
             "emit('x' * 20_000_000)",
             "while True: emit('')",
             "while True: emit('\\n{\"calling\":true}')",
-            'while True: emit(\'\\n{"spin":{"last":false}}\')',
+            'while True: emit(\'\\n{"seen":{"is_final":false}}\')',
             "while True: emit('\\n{\"warning\":{}}')",
         ],
     )
@@ -75,12 +75,12 @@ class TestMarksComeOnlyFromALegalTrace:
     @settings(max_examples=60)
     @given(
         st.fixed_dictionaries(
-            {"code": st.sampled_from(_GUEST_CODES), "frames": st.sampled_from([[], [["solution.py", 99, "f()", 7]]])},
+            {"stop": st.sampled_from(Stop), "frames": st.sampled_from([[], [["solution.py", 99, "f()", 7]]])},
             optional={
                 "cause": st.sampled_from(Cause),
-                "subject": st.sampled_from(["", "fuel", "clock", "module", "main"]),
+                "subject": st.sampled_from(["", "clock"]),
                 "needed": st.just("x"),
-                "repair": st.just(["parity", 0]),
+                "edits": st.just([["parity", 0]]),
             },
         ),
         st.sampled_from(["pass", "src.pop()", "move(n, src, buf, dest)"]),
@@ -135,10 +135,17 @@ class TestStudentCodeReachesNothingOfTheHost:
             assert report.score == 0
             assert select.select([listener], [], [], 0)[0] == []
 
-    def test_no_process(self, tmp_path):
-        make = f"mkdir {tmp_path / 'made'}"
-        assert graded(fails(f"os.system({make!r}); subprocess.run({make!r}, shell=True)")).status == "passed"
-        assert not list(tmp_path.iterdir())
+    def test_no_process(self):
+        """Our stand-ins for `subprocess` are only a courtesy. The guest has no way to ask, and nobody to answer."""
+        runtime = PYTHON_MACHINE._runtime
+        imports = {name.partition("@")[0] for name in runtime.component.type.imports(runtime.engine)}
+        assert {name.partition("/")[0] for name in imports if "/" in name} <= {
+            f"wasi:{package}" for package in ("cli", "clocks", "filesystem", "io", "random", "sockets")
+        }
+        assert {name for name in imports if "/" not in name} == {"emit"}
+        body = "import posix, sys\nprint([n for n in dir(posix) if re.match('fork|exec|spawn|system|posix_spawn', n)])"
+        body += "\nprint('_posixsubprocess' in sys.builtin_module_names, '_ctypes' in sys.builtin_module_names)"
+        assert graded(correct_after(body, "import re")).printed == "[]\nFalse False\n"
 
     @pytest.mark.parametrize("module", ["yaml", "pytest", "grader"])
     def test_none_of_the_hosts_packages(self, module):
@@ -206,11 +213,13 @@ class TestEverythingIsBounded:
         assert report.score == (10 if code == "output-limit" else 0)
 
     @pytest.mark.parametrize("setting", ["case_seconds", "submission_seconds"])
-    def test_the_clock_is_a_backstop(self, tmp_path, setting):
+    def test_what_the_clock_stops_has_no_score(self, tmp_path, setting):
         limited = variant(tmp_path, f"sizes: 1\nlimits: {{{setting}: 1, fuel: 10000000000000}}")
         # It calls the host now and then, so that it stops as soon as it has been abandoned.
         source = with_body("while True:\n    sum(range(10**5))\n    emit('')", EMIT)
-        assert graded(source, limited).headline.code == "time-limit"
+        report = graded(source, limited)
+        assert (report.status, report.score) == ("grader-error", None)
+        assert setting in report.headline.message
 
     def test_a_blocking_call_does_not_block(self):
         headline = graded(with_body("import select\nselect.select([], [], [], 3600)")).headline
@@ -233,9 +242,9 @@ class TestEverythingIsBounded:
     def test_a_long_linked_list_is_not(self):
         assert graded(correct_after("x = None\nfor i in range(100_000): x = (i, x)\nx = None")).status == "passed"
 
-    def test_other_cases_run_after_one_limit_but_not_after_two(self, short_fuse):
-        report = graded(correct_after("while n in (1, 3, 4): pass"), short_fuse)
-        assert [case.status for case in report.cases] == ["failed", "passed", "failed", "failed", "skipped"]
+    def test_after_two_limits_in_a_row_only_brief_cases_run(self, short_fuse):
+        report = graded(correct_after("while n in (1, 2, 4): pass"), short_fuse)
+        assert [case.status for case in report.cases] == ["failed", "failed", "passed", "skipped", "passed"]
         assert "1 case was skipped" in render(report, "text")
 
     def test_endless_top_level_statements_are_not_passed_over_for_ever(self, short_fuse):

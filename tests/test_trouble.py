@@ -14,9 +14,14 @@ import psutil
 import pytest
 from helpers import CORRECT, ENDLESS, command, graded, parsed_report, run, variant_file, write
 
-from grader.errors import GraderError
-from grader.sandbox import build, image, instance
-from grader.sandbox.engine import new_engine
+from grader import check
+from grader.common.errors import GraderError
+from grader.languages.installed import python_image
+from grader.machines.machine import Deadline, Trap
+from grader.machines.wasmtime import cache as image
+from grader.machines.wasmtime import instance
+from grader.machines.wasmtime.engine import new_engine
+from grader.model.protocol import Stop
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals or permissions")
 
@@ -30,7 +35,7 @@ def cache(tmp_path, monkeypatch, built_image):
         builds.append(folder)
         return Path(shutil.copy(built_image, folder))
 
-    monkeypatch.setattr(build, "build", copy)
+    monkeypatch.setattr(image, "_compile", copy)
     monkeypatch.setenv("GRADER_CACHE", str(tmp_path / "cache"))
     yield tmp_path / "cache" / built_image.name, builds
     shutil.rmtree(tmp_path, ignore_errors=True)
@@ -64,28 +69,28 @@ def make_foreign(path):
 )
 def test_a_damaged_or_foreign_cache_is_rebuilt(cache, damage):
     path, builds = cache
-    image.load(new_engine()).close()
+    image.load(new_engine(), python_image()).close()
     good = image._checksum(path)
     damage(path)
-    image.load(new_engine()).close()
+    image.load(new_engine(), python_image()).close()
     assert (len(builds), image._checksum(path)) == (2, good)
 
 
 def test_a_cache_restored_from_elsewhere_is_not_rebuilt(cache):
     path, builds = cache
-    image.load(new_engine()).close()
+    image.load(new_engine(), python_image()).close()
     os.utime(path, (1, 1))
-    image.load(new_engine()).close()
+    image.load(new_engine(), python_image()).close()
     assert len(builds) == 1
 
 
 @posix_only
 def test_a_cache_that_others_can_write_is_not_used(cache):
     path, _ = cache
-    image.load(new_engine()).close()
+    image.load(new_engine(), python_image()).close()
     path.parent.chmod(0o777)
     with pytest.raises(GraderError, match="other users can write"):
-        image.load(new_engine())
+        image.load(new_engine(), python_image())
 
 
 @posix_only
@@ -94,7 +99,7 @@ def test_without_a_usable_home_the_temporary_folder_serves(cache, tmp_path, monk
     monkeypatch.delenv("XDG_CACHE_HOME", raising=False)
     monkeypatch.setenv("HOME", str(write(tmp_path, {"file": ""}) / "file" / "home"))
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    image.load(new_engine()).close()
+    image.load(new_engine(), python_image()).close()
     assert len(list(tmp_path.glob("stack-grader-*/*.cwasm"))) == 1
 
 
@@ -114,17 +119,25 @@ def test_nowhere_to_cache_is_a_grader_error(tmp_path):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces this limit")
-@pytest.mark.parametrize("has_cache", [True, False])
-def test_a_cap_on_address_space_is_a_grader_error(tmp_path, has_cache):
+def test_it_works_under_a_cap_on_address_space(tmp_path):
     write(tmp_path, {"solution.py": CORRECT})
-    capped = ["sh", "-c", 'ulimit -v 2000000; exec "$@"', "sh", *command("check", tmp_path, "--format", "json")]
-    environment = os.environ | ({} if has_cache else {"GRADER_CACHE": str(tmp_path / "cache")})
-    assert "address space" in assert_no_score(subprocess.run(capped, capture_output=True, text=True, env=environment))
+
+    def capped(kilobytes, *options):
+        plain = command("check", tmp_path, "--format", "json", *options)
+        return subprocess.run(
+            ["sh", "-c", f'ulimit -v {kilobytes}; exec "$@"', "sh", *plain], capture_output=True, text=True
+        )
+
+    assert parsed_report(capped(4_000_000).stdout) == check(tmp_path).to_dict()
+    assert "address space" in assert_no_score(capped(450_000))
+    assert "memory_mb" in assert_no_score(
+        capped(4_000_000, "--exercise", variant_file(tmp_path, "limits: {memory_mb: 999}"))
+    )
 
 
 def test_a_sandbox_that_crashes_on_everything_is_a_grader_error(monkeypatch):
     def crash(*arguments):
-        raise instance.Trap(instance.Reason.CRASH)
+        raise Trap(Stop.CRASH)
 
     monkeypatch.setattr(instance.Instance, "_run", crash)
     report = graded(CORRECT)
@@ -132,13 +145,13 @@ def test_a_sandbox_that_crashes_on_everything_is_a_grader_error(monkeypatch):
 
 
 def test_a_starved_machine_is_a_grader_error_and_never_a_time_limit(monkeypatch):
-    deadline = instance.Deadline(10)
+    deadline = Deadline(10, "case_seconds")
     now = time.monotonic()
     monkeypatch.setattr(time, "monotonic", lambda: now + 60)
-    assert not deadline.has_passed()
+    deadline.check()
     monkeypatch.setattr(time, "monotonic", lambda: now + 600)
     with pytest.raises(GraderError):
-        deadline.has_passed()
+        deadline.check()
 
 
 def started(*arguments, **options):
@@ -157,7 +170,7 @@ def test_a_first_run_killed_half_way_and_then_two_at_once(tmp_path):
     path = write(tmp_path, {"solution.py": CORRECT}) / "solution.py"
     environment = os.environ | {"GRADER_CACHE": str(tmp_path / "cache")}
     first = started("check", path, env=environment)
-    wait_until(lambda: list(tmp_path.glob("cache/sandbox-build-*/app")) and first.children())
+    wait_until(lambda: list(tmp_path.glob("cache/sandbox-build-*")) and first.children())
     for process in (*first.children(recursive=True), first):
         process.kill()
     first.communicate()

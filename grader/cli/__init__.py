@@ -12,8 +12,8 @@ from importlib import import_module
 from typing import NoReturn
 
 from grader.cli.arguments import parser
-from grader.errors import GraderError, UsageError
-from grader.text import printable
+from grader.common.errors import GraderError, UsageError
+from grader.common.text import printable
 
 PASSED, FAILED, TROUBLE, INTERRUPTED = 0, 1, 2, 130
 

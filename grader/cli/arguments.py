@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import NoReturn
 
-from grader.errors import UsageError
+from grader.common.errors import UsageError
 from grader.render import FORMATS
 
 # A fixed width spares every run the import that asks the terminal for its own.

@@ -5,10 +5,10 @@ from argparse import Namespace
 from pathlib import Path
 
 from grader.cli import PASSED
+from grader.common.files import write_new
+from grader.common.text import printable
 from grader.exercise.loading import load_exercise
-from grader.files import write_new
 from grader.kit import classroom50, gradescope
-from grader.text import printable
 
 
 def run(options: Namespace) -> int:

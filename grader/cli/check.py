@@ -11,15 +11,15 @@ from pathlib import Path
 from typing import BinaryIO
 
 from grader.cli import FAILED, PASSED, TROUBLE
-from grader.errors import UsageError
+from grader.common.errors import UsageError
+from grader.common.files import replacing
+from grader.common.text import printable
 from grader.exercise.loading import load_exercise
-from grader.files import replacing
-from grader.grading import grade
+from grader.grading.grade import grade
+from grader.model.report import Status
 from grader.render import Context, labels, render
-from grader.report import Status
 from grader.submission.reading import read_submission
 from grader.submission.tree import is_source
-from grader.text import printable
 
 _REPLAY_STEPS = 9000
 _BY_SUFFIX = {".json": "json", ".yaml": "yaml", ".yml": "yaml", ".html": "html", ".xml": "junit"}

@@ -12,15 +12,15 @@ from threading import RLock
 from typing import Any
 
 from grader.cli import PASSED, TROUBLE
+from grader.common.errors import UsageError
+from grader.common.text import counted, printable, without_ci_commands
 from grader.course import results, sites
 from grader.course.deciding import Ungraded
 from grader.course.overview import Notice
 from grader.course.pool import usable_cores
 from grader.course.run import Request, Summary, grade_course
-from grader.errors import UsageError
 from grader.exercise.loading import load_exercise
-from grader.report import Status
-from grader.text import counted, printable, without_ci_commands
+from grader.model.report import Status
 
 _MOST_LISTED = 20
 _MOST_JOBS = 60  # Windows can wait on no more pipes than that.

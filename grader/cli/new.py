@@ -3,9 +3,10 @@
 from argparse import Namespace
 
 from grader.cli import PASSED
-from grader.exercise.document import FILE_NAME, SCHEMA, TEMPLATE
-from grader.files import read_tree, write_new
-from grader.text import printable
+from grader.common.files import read_tree, write_new
+from grader.common.text import printable
+from grader.exercise.document import FILE_NAME, TEMPLATE
+from grader.exercise.schema import SCHEMA
 
 
 def run(options: Namespace) -> int:

@@ -4,10 +4,10 @@ import sys
 from argparse import Namespace
 
 from grader.cli import PASSED
+from grader.common.files import write_new
+from grader.common.text import printable
 from grader.exercise.loading import load_exercise
-from grader.files import write_new
 from grader.kit import starter
-from grader.text import printable
 
 
 def run(options: Namespace) -> int:

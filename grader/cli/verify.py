@@ -2,17 +2,14 @@
 
 from argparse import Namespace
 
+from grader.authoring.verify import grade_examples, prove
 from grader.cli import FAILED, PASSED
-from grader.exercise.checks import check_schema
+from grader.common.text import counted, printable, ranges
 from grader.exercise.loading import build, open_document
-from grader.text import counted, printable, ranges
-from grader.verify import grade_examples, prove
 
 
 def run(options: Namespace) -> int:
     document = open_document(options.exercise)
-    if document.is_shipped:  # Any other was checked as it was read.
-        check_schema(document)
     exercise = build(document)
     proved = prove(document, exercise)
     print(

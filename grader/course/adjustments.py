@@ -5,12 +5,12 @@ from decimal import Decimal
 from pathlib import Path
 from typing import NamedTuple
 
-from grader import points
+from grader.common.errors import UsageError
+from grader.common.text import printable, shorten
 from grader.course.names import squeezed
 from grader.course.sheet.form import Row
 from grader.course.sheet.tables import open_tables
-from grader.errors import UsageError
-from grader.text import printable, shorten
+from grader.model import points
 
 _HEADER_WITHIN = 30
 _LONGEST_COMMENT = 5000

@@ -5,28 +5,25 @@ score is no doubt.
 """
 
 from collections.abc import Callable, Iterator
-from enum import Enum
 from typing import NamedTuple
 
+from grader.common.text import listed
 from grader.course.download import typed
 from grader.course.work import Version, Work
 from grader.exercise.model import Exercise
-from grader.report import Code, Report
+from grader.model.protocol import Word
+from grader.model.report import Code, Report
 from grader.submission.model import Submission
-from grader.text import listed
 
 _MOST_RIVALS = 8
 _NOT_THE_ANSWER = (Code.MISSING_FUNCTION, Code.WRONG_SIGNATURE)
 
 
-class Ungraded(str, Enum):
+class Ungraded(Word):
     """Statuses that only a class has. Neither comes with a report."""
 
     NO_CODE = "no-code"
     NEEDS_LOOK = "needs-look"
-
-    def __str__(self) -> str:
-        return str(self.value)
 
 
 class Doubt(NamedTuple):

@@ -4,15 +4,15 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from grader.common.text import printable
 from grader.course.adjustments import Adjustment
 from grader.course.deciding import Decider, Decision, Doubt, Ungraded
 from grader.course.results import STUDENTS
 from grader.course.work import Work
 from grader.exercise.model import Exercise
-from grader.grading import grade, grader_failure
+from grader.grading.grade import grade, grader_failure
+from grader.model.report import Report, Severity, Status
 from grader.render import Adjusted, Context, html, labels, render
-from grader.report import Report, Severity, Status
-from grader.text import printable
 
 # The headline's case is always replayed. This much more covers one of three items, and keeps a page near 20 kB.
 _REPLAY_STEPS = 14

@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from grader.common.text import listed
 from grader.course import names
 from grader.course.adjustments import Adjustment
 from grader.course.download.archives import is_archive
@@ -12,7 +13,6 @@ from grader.course.gradebook.roster import Roster
 from grader.course.sheet.form import Row
 from grader.course.students import Student, labelled
 from grader.submission.tree import Folder, is_source
-from grader.text import listed
 
 
 @dataclass(eq=False)

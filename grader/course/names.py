@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from grader.text import printable
+from grader.common.text import printable
 
 # Letters that Unicode does not take for a plain letter with an accent.
 _PLAIN = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "ð": "d", "\u0131": "i", "æ": "ae", "œ": "oe", "þ": "th"})

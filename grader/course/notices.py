@@ -6,7 +6,7 @@ from grader.course.deciding import Ungraded
 from grader.course.gradebook.filling import Filled
 from grader.course.members import Class
 from grader.course.overview import Notice, Result
-from grader.report import Status
+from grader.model.report import Status
 
 _TOO_MANY_TO_BE_CHANCE = 4
 _UNGRADED = {

@@ -8,13 +8,13 @@ from collections.abc import Iterable
 from statistics import fmean, median
 from typing import NamedTuple
 
-from grader import points
+from grader.common.text import printable
 from grader.course.marking import Mark
 from grader.course.members import Member
 from grader.exercise.model import Exercise
+from grader.model import points
 from grader.render import html
 from grader.submission.tree import Folder, Node
-from grader.text import printable
 
 _BANDS = 10
 # Where a cell begins, or would begin in an Excel that splits on semicolons.

@@ -16,8 +16,8 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from grader.errors import UsageError
-from grader.files import write_atomically
+from grader.common.errors import UsageError
+from grader.common.files import write_atomically
 
 GRADES, INDEX, FILES, FEEDBACK, STUDENTS = "grades.csv", "index.html", "files.csv", "feedback.zip", "students"
 _EARLIER = "earlier"

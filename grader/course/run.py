@@ -7,6 +7,8 @@ from decimal import Decimal
 from pathlib import Path
 from typing import NamedTuple
 
+from grader.common.errors import GraderError, UsageError
+from grader.common.text import listed
 from grader.course import feedback_zip, marking, members, notices, overview, pool, results, sites, students, work
 from grader.course.adjustments import read_adjustments
 from grader.course.deciding import Ungraded
@@ -20,14 +22,13 @@ from grader.course.overview import Fate, Notice, Result
 from grader.course.sites.site import Site
 from grader.course.students import Student
 from grader.course.survey import Surveyor
-from grader.errors import GraderError, UsageError
 from grader.exercise.document import FILE_NAME
 from grader.exercise.model import Exercise
-from grader.sandbox.instance import prepare
-from grader.sandbox.session import longest_wait
+from grader.languages.installed import PYTHON_MACHINE
+from grader.machines.fuel import submission_seconds
+from grader.machines.machine import SLOWEST_MACHINE
 from grader.submission.model import Refused
 from grader.submission.tree import Folder, Node, is_source
-from grader.text import listed
 
 MOST_STUDENTS = 50_000
 _MOST_GRADINGS_FOR_ONE = 10
@@ -172,8 +173,9 @@ def _grade_members(
             if job.work:
                 yield job
 
-    prepare()
-    finished = pool.run_all(marker.mark, jobs(), request.jobs, _MOST_GRADINGS_FOR_ONE * longest_wait(exercise))
+    PYTHON_MACHINE.prepare()  # Or else every worker would set about building it.
+    hung_after = submission_seconds(exercise) * (SLOWEST_MACHINE + _MOST_GRADINGS_FOR_ONE)
+    finished = pool.run_all(marker.mark, jobs(), request.jobs, hung_after)
     with closing(finished):
         for job, mark in finished:
             marks[job.number] = mark or marker.fail(job, "its process died twice")

@@ -6,11 +6,11 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from grader.common.errors import UsageError
 from grader.course import names, results, sites
 from grader.course.download import archives
 from grader.course.download.archives import Damaged, Opener, is_archive
 from grader.course.sites.site import Part, Site
-from grader.errors import UsageError
 from grader.exercise.model import Exercise
 from grader.submission.model import Refused
 from grader.submission.tree import ENVIRONMENT, File, Folder, Node, file_on_disk, folder_on_disk, is_source

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from typing import NamedTuple
 
+from grader.common.errors import GraderError
 from grader.course.download import archives, typed
 from grader.course.download.archives import Damaged, Opener, is_archive
 from grader.course.sites.site import Part, Role
 from grader.course.students import Attempt, Student
-from grader.errors import GraderError
 from grader.exercise.model import Exercise
-from grader.report import Code
+from grader.model.report import Code
 from grader.submission.model import Refused, Submission
 from grader.submission.reading import assemble
 from grader.submission.tree import LINK, File, Folder, Link, Node, is_source

@@ -5,12 +5,12 @@ from itertools import pairwise, permutations
 from math import inf
 from typing import Any
 
-from grader import points, shortest
-from grader.errors import UsageError
+from grader.common.errors import UsageError
 from grader.exercise import layouts, notation
-from grader.exercise.document import Document, Key
-from grader.exercise.model import Case, Limits
-from grader.puzzle import Position, Puzzle
+from grader.exercise.document import Document
+from grader.exercise.model import Case, Key, Limits
+from grader.model import points, shortest
+from grader.model.puzzle import Position, Puzzle
 
 _MOST_CASES = 500
 _SAMPLE_SIZES = (1, 2, 3, 4)
@@ -69,12 +69,13 @@ class CaseMaker:
         return tuple(cases)
 
     def samples(self, cases: tuple[Case, ...]) -> tuple[Case, ...]:
-        found = []
-        for n in _SAMPLE_SIZES:
-            graded = next((case for case in cases if case.n == n and not case.hidden), None)
-            with suppress(UsageError):  # The file need not say how to make a case of this size.
-                found.append(graded or self.make((), n))
-        return tuple(found)
+        graded = {case.n: case for case in reversed(cases) if not case.hidden}
+        return tuple(filter(None, (graded.get(n) or self.usual_case(n) for n in _SAMPLE_SIZES)))
+
+    def usual_case(self, n: int) -> Case | None:
+        with suppress(UsageError):  # The file need not say how to make a case of this size.
+            return self.make((), n)
+        return None
 
     def _groups(self) -> list[Key]:
         return [(), *(("cases", index) for index in range(len(self._data.get("cases", []))))]
@@ -104,12 +105,13 @@ class CaseMaker:
                 self._document.key_for(group, "start"), f"for n = {n} it is already the goal; change one of them"
             )
         puzzle = Puzzle(start, goal, self._ordered, self._routes)
-        if not self._document.is_shipped:  # Those are verified before they ship.
+        if not self._document.is_verified:
             with suppress(shortest.TooLarge):
                 self._distance(group, puzzle, _SEARCH_FOR_GOAL if n <= 5 else 0)
         worth = self._data["points"] | self._value(group, "points")
         solved, optimal = (points.rounded(worth.get(part, 0)) for part in ("solved", "optimal"))
-        return Case(puzzle, n, self._target(group, puzzle), solved, optimal, bool(self._value(group, "hidden")), group)
+        hidden = bool(self._value(group, "hidden"))
+        return Case(puzzle, n, self._target(group, puzzle), "budget" in self._data, solved, optimal, hidden, group)
 
     def _position(self, group: Key, name: str, n: int, draw: str) -> Position:
         layout = self._value(group, name)

@@ -8,10 +8,10 @@ from typing import Any
 
 import yaml
 
-from grader.errors import UsageError
-from grader.text import printable
+from grader.common.errors import UsageError
+from grader.common.text import printable
+from grader.exercise.model import Key
 
-FORMAT_VERSION = 1
 FILE_NAME = "exercise.yaml"
 _MOST_BYTES = 256 * 2**10
 _DEEPEST = 8
@@ -19,10 +19,7 @@ _LONGEST_CHAIN = 20
 _MERGED = ("points", "limits", "hints", "rules")
 _EITHER_OR = {"optimum": "budget", "budget": "optimum"}
 
-Key = tuple[str | int, ...]
-
 _PACKAGE = Path(__file__).parent.parent
-SCHEMA = _PACKAGE / "schemas" / "exercise.json"
 TEMPLATE = _PACKAGE / "exercise" / "template"
 SHIPPED = _PACKAGE / "exercises" if (_PACKAGE / "exercises").is_dir() else _PACKAGE.parent / "exercises"
 """Inside the package once it is installed; beside it in a checkout."""
@@ -53,6 +50,11 @@ class Document:
     @property
     def is_shipped(self) -> bool:
         return self.path.parent.parent == SHIPPED
+
+    @property
+    def is_verified(self) -> bool:
+        """Shipped exercises are verified before they are packed. In a checkout they may have been edited since."""
+        return self.is_shipped and SHIPPED.parent == _PACKAGE
 
     def place(self, key: Key) -> tuple[Path, int]:
         while key not in self._places:
@@ -104,10 +106,13 @@ class Document:
 def read(path: Path, extended_by: tuple[Path, ...] = ()) -> Document:
     document = Document(path)
     document.data = _parse(document)
-    if not document.is_shipped:  # The tests hold those to the schema, and jsonschema takes longer to load than grading.
-        from grader.exercise.checks import check_schema
+    if not document.is_verified:
+        from grader.exercise.schema import mistakes  # jsonschema takes longer to load than grading does.
 
-        check_schema(document)
+        if found := mistakes(document.data):
+            # A misspelt key is also a missing one, and the spelling is the thing to mend.
+            first = min(found, key=lambda mistake: (mistake.is_omission, document.place(mistake.key)[1]))
+            raise document.fault(first.key, first.advice)
     if parent_name := document.data.pop("extends", None):
         with document.blaming("extends"):
             parent = locate(parent_name, path.parent)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from grader.exercise.notation import stack_number
-from grader.puzzle import Position
+from grader.model.puzzle import Position
 
 
 def lay_out(layout: dict[str, Any], stacks: tuple[str, ...], n: int, seed: str) -> Position:

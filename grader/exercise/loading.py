@@ -3,12 +3,12 @@
 import os
 from pathlib import Path
 
-from grader.errors import UsageError
+from grader.common.errors import UsageError
+from grader.common.text import printable
 from grader.exercise import notation
 from grader.exercise.cases import CaseMaker
 from grader.exercise.document import FILE_NAME, Document, locate, read
 from grader.exercise.model import Exercise
-from grader.text import printable
 
 _REQUIRED = ("call", "stacks", "goal", "points")
 
@@ -52,9 +52,9 @@ def build(document: Document, sizes: str | None = None, call: str | None = None)
         call=parsed_call,
         stacks=maker.stacks,
         item=data.get("item", "item"),
-        has_budget="budget" in data,
         cases=cases,
         samples=maker.samples(cases),
+        usual_case=maker.usual_case,
         limits=maker.limits,
         hints={key: printable(" ".join(text.split())) for key, text in data.get("hints", {}).items()},
         statement=_beside(document, "statement") if "statement" in data else None,

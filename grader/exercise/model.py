@@ -1,12 +1,16 @@
 """An exercise, ready to grade with."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from grader import points
-from grader.puzzle import Position, Puzzle
+from grader.model import points
+from grader.model.puzzle import Position, Puzzle
+
+Key = tuple[str | int, ...]
+"""A place in an exercise file."""
 
 
 class Limits(NamedTuple):
@@ -25,14 +29,6 @@ class Limits(NamedTuple):
     case_seconds: int = 10
     submission_seconds: int = 25
 
-    # Both are stated for n = 10. Smaller cases get less, and it is in them that an endless loop first shows.
-
-    def fuel_for(self, case: "Case") -> int:
-        return self.fuel * min(case.n + 10, 20) // 20 + self.fuel_per_move * case.target_moves
-
-    def operations_for(self, case: "Case") -> int:
-        return self.operations * case.n // 10 + self.operations_per_move * case.target_moves
-
 
 class Call(NamedTuple):
     function: str
@@ -48,10 +44,11 @@ class Case(NamedTuple):
     n: int
     target_moves: int
     """The optimum, or else the budget."""
+    has_budget: bool
     solved_points: float
     optimal_points: float
     hidden: bool
-    group: tuple[str | int, ...]
+    group: Key
     """The key of the entry in `cases` that made it; empty for the top level."""
 
     @property
@@ -67,12 +64,12 @@ class Exercise:
     stacks: tuple[str, ...]
     item: str
     """What the things on the stacks are called, such as "disk"."""
-    has_budget: bool
-    """Whether `target_moves` is a budget to stay within, and not the optimum."""
     cases: tuple[Case, ...]
     """The visible ones by size, then the hidden ones."""
     samples: tuple[Case, ...]
     """Small cases that are worth nothing. Feedback tests its guesses on them, whichever sizes are graded."""
+    usual_case: Callable[[int], Case | None] = field(compare=False, repr=False)
+    """The case that the top level of the file makes for a size, graded or not."""
     limits: Limits
     hints: dict[str, str]
     statement: Path | None
@@ -85,6 +82,10 @@ class Exercise:
     @property
     def max_score(self) -> float:
         return points.total(case.max_score for case in self.cases)
+
+    @property
+    def has_budget(self) -> bool:
+        return self.cases[0].has_budget
 
     @property
     def signature(self) -> str:

@@ -6,14 +6,16 @@ which one small change to the call or the code makes every small case pass.
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from itertools import permutations, takewhile
 from typing import NamedTuple
 
-from grader import trace
 from grader.exercise.model import Call, Case, Exercise
-from grader.report import Cause, Code
-from grader.runner import LIMITS, LOAD_FAILURES, Outcome, run_case
-from grader.sandbox.session import Session, Variation
+from grader.judging.outcome import LIMITS, LOAD_FAILURES, Outcome, judged
+from grader.languages.program import Program, Variation
+from grader.model import trace
+from grader.model.protocol import Cause
+from grader.model.report import Code
 
 _DESTINATION = re.compile(r"(?i:dest|dst|target|goal)|to(?![a-z])")
 _MOST_REPAIRS = 60
@@ -27,22 +29,26 @@ class Diagnosis(NamedTuple):
     line: int | None = None
 
 
-def diagnose(session: Session, headline: Outcome, outcomes: list[Outcome]) -> Diagnosis | None:
+def diagnose(program: Program, exercise: Exercise, headline: Outcome, outcomes: list[Outcome]) -> Diagnosis | None:
     ending = headline.ending
     if ending.cause and ending.code and ending.code is headline.code:
         return Diagnosis(ending.cause, ending.subject)
     if _refills(headline):
         return Diagnosis(Cause.REFILLS_SOURCE)
-    if (stack := _tower_elsewhere(headline)) is not None and _is_named_as_goal(session.exercise, headline, stack):
-        return Diagnosis(Cause.SWAPPED_DESTINATION, session.exercise.stacks[stack])
+    if (stack := _tower_elsewhere(headline)) is not None and _is_named_as_goal(exercise, headline, stack):
+        return Diagnosis(Cause.SWAPPED_DESTINATION, exercise.stacks[stack])
     if headline.solved or headline.code in (*LOAD_FAILURES, Code.MEMORY_LIMIT, Code.TIME_LIMIT, Code.ABORTED):
         return None
     graded = {outcome.case for outcome in outcomes}
-    samples = [run_case(session, case, Variation()) for case in session.exercise.samples if case not in graded]
+    samples = [
+        judged(case, partial(program.try_variation, variation=Variation()))
+        for case in exercise.samples
+        if case not in graded
+    ]
     evidence = sorted(outcomes + samples, key=lambda outcome: outcome.case.n)
     return (
-        _wrong_tower(session, evidence)
-        or _Experiments(session, headline, evidence).diagnosis()
+        _wrong_tower(exercise, evidence)
+        or _Experiments(program, exercise, headline, evidence).diagnosis()
         or _never_moves(evidence)
         or _small_only(evidence)
     )
@@ -56,12 +62,12 @@ def _refills(outcome: Outcome) -> bool:
     return outcome.case.puzzle.start[stack][:1] == (item,)
 
 
-def _wrong_tower(session: Session, evidence: list[Outcome]) -> Diagnosis | None:
+def _wrong_tower(exercise: Exercise, evidence: list[Outcome]) -> Diagnosis | None:
     if len({outcome.case.n for outcome in evidence}) < 3 or len({outcome.case.n % 2 for outcome in evidence}) < 2:
         return None
     elsewhere = [_tower_elsewhere(outcome) for outcome in evidence]
     if len(set(elsewhere)) == 1 and elsewhere[0] is not None:
-        return Diagnosis(Cause.SWAPPED_DESTINATION, session.exercise.stacks[elsewhere[0]])
+        return Diagnosis(Cause.SWAPPED_DESTINATION, exercise.stacks[elsewhere[0]])
     for remainder, name in enumerate(("even", "odd")):
         pairs = zip(evidence, elsewhere, strict=True)
         if all(each.solved if each.case.n % 2 == remainder else stack is not None for each, stack in pairs):
@@ -108,32 +114,29 @@ def _small_only(evidence: list[Outcome]) -> Diagnosis | None:
 
 
 class _Experiments:
-    def __init__(self, session: Session, headline: Outcome, evidence: list[Outcome]) -> None:
-        self._session = session
+    def __init__(self, program: Program, exercise: Exercise, headline: Outcome, evidence: list[Outcome]) -> None:
+        self._program = program
+        self._exercise = exercise
         self._headline = headline
         self._nothing_solved = not any(outcome.solved and outcome.case.n > 1 for outcome in evidence)
         self._limits_met = 0
         # The headline goes first: it is the quickest way to be rid of a change that is no help.
-        self._cases: list[Case] = list(dict.fromkeys([headline.case, *session.exercise.samples]))
+        self._cases: list[Case] = list(dict.fromkeys([headline.case, *exercise.samples]))
 
     def diagnosis(self) -> Diagnosis | None:
         if len(self._cases) < 3:
             return None
         for call in self._other_calls():
-            if self._passes(self._try(Variation(call=call)), Variation(call=call)):
-                return Diagnosis(Cause.PARAMETER_ORDER, call.spelt(self._session.exercise.stacks))
-        for number in range(_MOST_REPAIRS):
-            first = self._try(Variation(repair=number))
-            if self._limits_met > _MOST_LIMITS or (first.code is Code.ABORTED and not first.ending.subject):
-                break  # That is how the guest says that it has no more repairs.
-            if first.ending.repair and self._passes(first, Variation(repair=number)):
-                cause, line = first.ending.repair
-                if cause is not Cause.BASE_CASE_SKIPS_DISK or self._headline.finished:
-                    return Diagnosis(cause, line=line)
+            if self._passes(Variation(call=call)):
+                return Diagnosis(Cause.PARAMETER_ORDER, call.spelt(self._exercise.stacks))
+        for number, (cause, line) in enumerate(self._program.edits()[:_MOST_REPAIRS]):
+            is_fitting = cause is not Cause.BASE_CASE_SKIPS_DISK or self._headline.finished
+            if self._limits_met <= _MOST_LIMITS and is_fitting and self._passes(Variation(edit=number)):
+                return Diagnosis(cause, line=line)
         return None
 
     def _other_calls(self) -> Iterator[Call]:
-        exercise = self._session.exercise
+        exercise = self._exercise
         call = exercise.call
         as_asked = f"{call.function}({self._headline.ending.parameters})" == exercise.signature
         if self._nothing_solved and not as_asked and len(call.arguments) <= _MOST_ARGUMENTS:
@@ -141,10 +144,10 @@ class _Experiments:
                 if order != call.arguments and self._limits_met <= _MOST_LIMITS:
                     yield Call(call.function, order)
 
-    def _try(self, variation: Variation, case: Case | None = None) -> Outcome:
-        outcome = run_case(self._session, case or self._cases[0], variation)
-        self._limits_met += outcome.code in LIMITS
-        return outcome
-
-    def _passes(self, first: Outcome, variation: Variation) -> bool:
-        return first.solved and all(self._try(variation, case).solved for case in self._cases[1:])
+    def _passes(self, variation: Variation) -> bool:
+        for case in self._cases:
+            outcome = judged(case, partial(self._program.try_variation, variation=variation))
+            self._limits_met += outcome.code in LIMITS
+            if not outcome.solved:
+                return False
+        return True

@@ -1,16 +1,14 @@
 """What happened and which rule it breaks, for each code."""
 
+from grader.common.text import counted, listed, plural
+from grader.exercise.description import STACK_OPERATIONS, allowed_moves
 from grader.exercise.model import Exercise
-from grader.judge import Violation
-from grader.report import Cause, Code
-from grader.runner import Outcome
-from grader.sandbox.messages import Ending
-from grader.text import counted, listed, plural
+from grader.judging.judge import Violation
+from grader.judging.outcome import Outcome
+from grader.model.ending import Ending
+from grader.model.protocol import Cause, Stop
+from grader.model.report import Code
 
-STACK_OPERATIONS = (
-    "A stack offers push(x) or append(x), pop(), peek() or top(), is_empty(), size() and name. "
-    "It can be read like a list whose top is at the end."
-)
 TOP_LEVEL_HINT = 'Put demo code under `if __name__ == "__main__":`, which the grader does not run.'
 
 
@@ -65,71 +63,45 @@ def _violation(exercise: Exercise, violation: Violation, ending: Ending) -> str:
 
 
 def describe_ending(exercise: Exercise, ending: Ending) -> str:
-    function, limits = exercise.call.function, exercise.limits
-    match ending.code, ending.subject:
-        case Code.EMPTY_POP, stack:
-            attempt = "popped from" if ending.detail == "pop" else "looked at the top of"
-            return f"The code {attempt} {stack}, which was empty"
-        case Code.NOT_A_STACK_OPERATION, _:
-            return f"`{ending.detail}` is not a stack operation"
-        case Code.RECURSION_LIMIT, _:
-            return "The recursion went too deep: calls kept being made, and did not return"
-        case Code.STEP_LIMIT, "operations":
-            return "The code kept pushing and popping, far beyond what any solution needs"
-        case Code.STEP_LIMIT, _:
-            return "The code ran for far too long and was stopped; it may be in an endless loop"
-        case Code.MEMORY_LIMIT, _:
-            return f"The code ran out of memory; it may use {limits.memory_mb} MB"
-        case Code.TIME_LIMIT, "blocked":
-            return "The code began to wait for something that cannot happen in the grader"
-        case Code.TIME_LIMIT, _:
-            return "The code ran past the time limit and was stopped"
-        case Code.ABORTED, "exit":
-            return "The code ended the whole program"
-        case Code.ABORTED, "message":
-            return "The code interfered with the grader's record of the moves"
-        case Code.ABORTED, _:
-            return "The code brought Python itself to a halt"
-        case Code.SYNTAX_ERROR, _:
-            return f"Python cannot read the code: {ending.detail.rstrip('.?')}"
-        case Code.WRONG_SIGNATURE, _:
-            return f"{function}({ending.detail}) cannot be called as {exercise.signature}"
-        case Code.MISSING_FUNCTION, _:
-            return _missing_function(function, ending)
-    if ending.cause is Cause.NOT_AVAILABLE:
-        return _not_available(ending)
-    return f"The code raised {ending.detail.rstrip('.')}"
-
-
-def _missing_function(function: str, ending: Ending) -> str:
-    if ending.candidates:
-        return f"Several files define {function}: {listed(ending.candidates)}. Name the one to grade solution.py"
-    if ending.detail == "replaced":
-        return f"The name {function} is given another value after its def, so it is no longer a function"
-    if ending.detail == "out-of-reach":
-        return f"{function} is written inside a function or a block that does not run when the file is imported"
-    return (
-        f"{ending.entry} has no function named {function}"
-        if ending.entry
-        else f"No file defines a function named {function}"
-    )
-
-
-def _not_available(ending: Ending) -> str:
-    things = {
-        "module": f"The module {ending.detail} is",
-        "input": "Keyboard input is",
-        "file": "Files are",
-        "thread": "Threads are",
+    function, subject, detail = exercise.call.function, ending.subject, ending.detail
+    absent = "not available in the grader"
+    missing = f"{ending.entry} has no function" if ending.entry else "No file defines a function"
+    several = f"Several files define {function}: {listed(ending.candidates)}. Name the one to grade solution.py"
+    sentences = {
+        Stop.EMPTY_POP: f"The code popped from {subject}, which was empty",
+        Stop.EMPTY_PEEK: f"The code looked at the top of {subject}, which was empty",
+        Stop.NOT_A_STACK_OPERATION: f"`{detail}` is not a stack operation",
+        Stop.NO_MODULE: f"The module {subject} is {absent}",
+        Stop.NO_INPUT: f"Keyboard input is {absent}",
+        Stop.NO_FILES: f"Files are {absent}",
+        Stop.NO_THREADS: f"Threads are {absent}",
+        Stop.NO_SYSTEM: f"Other programs and the network are {absent}",
+        Stop.RECURSION: "The recursion went too deep: calls kept being made, and did not return",
+        Stop.OPERATIONS: "The code kept pushing and popping, far beyond what any solution needs",
+        Stop.FUEL: "The code ran for far too long and was stopped; it may be in an endless loop",
+        Stop.MEMORY: f"The code ran out of memory; it may use {exercise.limits.memory_mb} MB",
+        Stop.BLOCKED: "The code began to wait for something that cannot happen in the grader",
+        Stop.EXIT: "The code ended the whole program",
+        Stop.FORGERY: "The code interfered with the grader's record of the moves",
+        Stop.CRASH: "The code brought Python itself to a halt",
+        Stop.SYNTAX_ERROR: f"Python cannot read the code: {detail.rstrip('.?')}",
+        Stop.WRONG_SIGNATURE: f"{function}({detail}) cannot be called as {exercise.signature}",
+        Stop.NO_FUNCTION: several if ending.candidates else f"{missing} named {function}",
+        Stop.FUNCTION_REPLACED: (
+            f"The name {function} is given another value after its def, so it is no longer a function"
+        ),
+        Stop.FUNCTION_OUT_OF_REACH: (
+            f"{function} is written inside a function or a block that does not run when the file is imported"
+        ),
     }
-    return f"{things.get(ending.subject, 'Other programs and the network are')} not available in the grader"
+    return sentences.get(ending.stop, f"The code raised {detail.rstrip('.')}")
 
 
 def rule(exercise: Exercise, outcome: Outcome) -> str | None:
     noun, function = exercise.item, exercise.call.function
     a_noun = f"{'An' if noun[0] in 'aeiou' else 'A'} {noun}"
     if (needed := outcome.ending.needed) and outcome.code is outcome.ending.code:
-        if outcome.ending.subject == "main":
+        if outcome.ending.needed_from_main:
             return f"{function} needs {needed}, which is set only under `if __name__`. The grader does not run that."
         if needed != function:
             return f"{function} needs {needed}, which was never set because this line failed."
@@ -159,12 +131,7 @@ def rule(exercise: Exercise, outcome: Outcome) -> str | None:
     return None
 
 
-def allowed_moves(exercise: Exercise) -> str:
-    routes = (f"{exercise.stacks[a]} to {exercise.stacks[b]}" for a, b in sorted(exercise.cases[0].puzzle.routes))
-    return f"The only moves allowed are {', '.join(routes)}."
-
-
-def hint(exercise: Exercise, cause: Cause, subject: str, line: int | None) -> str | None:
+def hint(exercise: Exercise, outcome: Outcome, cause: Cause, subject: str, line: int | None) -> str | None:
     """Points at the mistake and leaves the mending to the student."""
     noun, function, signature = exercise.item, exercise.call.function, exercise.signature
     nouns = plural(noun)
@@ -203,7 +170,7 @@ def hint(exercise: Exercise, cause: Cause, subject: str, line: int | None) -> st
         Cause.OTHER_NAME: f"There is a function named {subject}. If that is your solution, name it {function}.",
         Cause.METHOD_IN_CLASS: f"{function} is a method of the class {subject}. It must stand outside any class.",
     }
-    if cause is Cause.NOT_AVAILABLE and subject == "module":
+    if cause is Cause.NOT_AVAILABLE and outcome.ending.stop is Stop.NO_MODULE:
         return "Only Python's standard library, less its graphics, and the files in a submitted folder can be imported."
     return hints.get(cause)
 
@@ -230,8 +197,8 @@ def hidden_failures(count: int) -> str:
     return f"{counted(count, 'hidden case')} did not pass."
 
 
-def hidden_note(count: int) -> str:
-    return f"This exercise has {counted(count, 'hidden case')}, of which only the points are shown."
+def feedback_failed(why: str) -> str:
+    return f"The score stands, but some of the feedback could not be worked out: {why}."
 
 
 def skipped_note(count: int) -> str:

@@ -8,14 +8,14 @@ from datetime import datetime, timezone
 from pathlib import Path
 from typing import Any
 
-from grader.errors import UsageError
+from grader.common.errors import UsageError
+from grader.common.files import write_atomically
 from grader.exercise.loading import load_exercise
 from grader.exercise.model import Exercise
-from grader.files import write_atomically
-from grader.grading import check
+from grader.grading.grade import check
 from grader.kit.contents import EXERCISE_PATH, exercise_files, from_template, wheel
+from grader.model.report import CaseStatus, Report
 from grader.render import as_github, labels, render
-from grader.report import CaseStatus, Report
 
 
 def bundle(exercise: Exercise) -> dict[str, bytes]:

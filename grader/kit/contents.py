@@ -10,10 +10,10 @@ from pathlib import Path
 import yaml
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from grader.errors import UsageError
+from grader.common.errors import UsageError
+from grader.common.files import read_tree
 from grader.exercise.document import FILE_NAME, SHIPPED
 from grader.exercise.model import Exercise
-from grader.files import read_tree
 from grader.render.statement import authors_text
 
 PACKAGE = Path(__file__).parent.parent

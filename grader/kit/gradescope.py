@@ -6,15 +6,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from grader import points
+from grader.common.files import write_atomically
 from grader.exercise.document import TEMPLATE
 from grader.exercise.loading import load_exercise
 from grader.exercise.model import Exercise
-from grader.files import write_atomically
-from grader.grading import check
+from grader.grading.grade import check
 from grader.kit.contents import EXERCISE_PATH, exercise_files, from_template, wheel, zipped
+from grader.model import points
+from grader.model.report import CaseStatus, Code, Report, Status
 from grader.render import labels, render
-from grader.report import CaseStatus, Code, Report, Status
 
 _NOT_GRADED = "This submission has not been graded, through no fault of its own. Please tell your instructor."
 # The top-level output is read as HTML unless it is said to be text.

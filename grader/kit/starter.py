@@ -32,7 +32,7 @@ def files(exercise: Exercise) -> dict[str, bytes]:
     }
     return {
         **{path: from_template(f"starter/{name}", **values) for path, name in _FROM_TEMPLATES.items()},
-        "tracked_stack.py": (PACKAGE / "guest" / "stack.py").read_bytes(),
+        "tracked_stack.py": (PACKAGE / "languages/python/guest/stack.py").read_bytes(),
         **exercise_files(exercise, with_hidden=False),
         wheel_path: wheel_content,
     }

@@ -8,11 +8,11 @@ from typing import Any
 
 import pytest
 
-from grader.errors import UsageError
+from grader.common.errors import UsageError
 from grader.exercise.loading import load_exercise
-from grader.grading import check
+from grader.grading.grade import check
+from grader.model.report import CaseStatus, Report, Status
 from grader.render import labels, render
-from grader.report import CaseStatus, Report, Status
 
 _FEEDBACK = "grader_feedback"
 

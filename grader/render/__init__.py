@@ -3,10 +3,10 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
-from grader.text import printable
+from grader.common.text import printable
 
 if TYPE_CHECKING:
-    from grader.report import Finding, Report
+    from grader.model.report import Finding, Report
 
 FORMATS = ("text", "json", "yaml", "html", "junit", "github")
 

@@ -2,8 +2,8 @@
 
 import re
 
+from grader.model.report import Finding, Report
 from grader.render import Context, as_text, labels
-from grader.report import Finding, Report
 
 _MESSAGE_ESCAPES = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 _PROPERTY_ESCAPES = _MESSAGE_ESCAPES | str.maketrans({":": "%3A", ",": "%2C"})

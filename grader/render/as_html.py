@@ -1,8 +1,8 @@
 """One page that works offline: the verdict, and a replay of what the judge saw."""
 
+from grader.common.text import printable_lines, shorten
+from grader.model.report import CaseReport, CaseStatus, Replay, Report
 from grader.render import Context, html, labels, towers
-from grader.report import CaseReport, CaseStatus, Replay, Report
-from grader.text import printable_lines, shorten
 
 _MOST_BYTES = 1_000_000
 _MOST_SOURCE_LINES = 2000
@@ -23,7 +23,7 @@ def _shortened(replay: Replay, most: int) -> Replay:
     if len(replay.steps) <= most:
         return replay
     steps = replay.steps[:most]
-    calls = replay.calls[: max((step[4] for step in steps), default=-1) + 1]
+    calls = replay.calls[: max((step.call for step in steps), default=-1) + 1]
     mark = replay.mark if replay.mark is not None and replay.mark < most else None
     return replay._replace(steps=steps, calls=calls, mark=mark, cut=True, stop=())
 
@@ -65,7 +65,9 @@ def _opening(report: Report, replays: tuple[Replay, ...]) -> int:
 
 def _sources(report: Report, room: int) -> list[tuple[str, list[str], int]]:
     """(file, the lines shown, how many are not), for the files that the page can point into."""
-    named = [finding.file for finding in report.findings] + [call[2] for each in report.replays for call in each.calls]
+    named = [finding.file for finding in report.findings] + [
+        call.file for each in report.replays for call in each.calls
+    ]
     files = []
     for file in [name for name in dict.fromkeys(named) if name] or list(report.sources)[:5]:
         lines = report.sources[file].rstrip().split("\n")

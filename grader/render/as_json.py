@@ -1,7 +1,7 @@
 import json
 
+from grader.model.report import Report
 from grader.render import Context
-from grader.report import Report
 
 
 def render(report: Report, context: Context) -> str:

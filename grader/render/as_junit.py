@@ -2,8 +2,8 @@
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from grader.model.report import CaseStatus, Report, Status
 from grader.render import Context, as_text, labels
-from grader.report import CaseStatus, Report, Status
 
 
 def render(report: Report, context: Context) -> str:

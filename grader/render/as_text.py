@@ -3,10 +3,10 @@
 from itertools import groupby
 from textwrap import wrap
 
-from grader import points
+from grader.common.text import counted, ranges, shorten, without_ci_commands
+from grader.model import points
+from grader.model.report import CaseReport, CaseStatus, Finding, Report, Severity, Status
 from grader.render import Context, labels, towers
-from grader.report import CaseReport, CaseStatus, Finding, Report, Severity, Status
-from grader.text import counted, ranges, shorten, without_ci_commands
 
 _WIDTH = 79
 _MOST_LINES = 40
@@ -19,7 +19,7 @@ def render(report: Report, context: Context) -> str:
         lines = _Screen(report, context, room).lines()
         if len(lines) <= _MOST_LINES:
             break
-    return without_ci_commands("\n".join(lines[:_MOST_LINES]) + "\n")
+    return without_ci_commands("\n".join(lines) + "\n")
 
 
 class _Screen:
@@ -48,7 +48,7 @@ class _Screen:
         advice = [*_wrapped(finding.rule, 3), *_wrapped(finding.hint, 3 + self._room)]
         if command := self._context.repeating(finding):
             advice.append(f"To repeat this:  {command}")
-        drawing = towers.draw(towers.positions(finding), _WIDTH - 2)
+        drawing = towers.draw(towers.positions(finding), _WIDTH - 2) if self._room else []
         return [
             [self._paint(line, _BOLD) for line in _wrapped(finding.message, 6)],
             self._code(finding),

@@ -3,8 +3,8 @@ from functools import lru_cache
 
 import yaml
 
+from grader.model.report import Report
 from grader.render import Context
-from grader.report import Report
 
 # libyaml, where PyYAML was built with it, writes the same thing several times faster.
 _DUMPER = yaml.CSafeDumper if yaml.__with_libyaml__ else yaml.SafeDumper

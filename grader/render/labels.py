@@ -1,7 +1,7 @@
 """The names that every format gives to the same things."""
 
-from grader.report import CaseReport, CaseStatus, Finding, Report
-from grader.text import counted
+from grader.common.text import counted
+from grader.model.report import CaseReport, CaseStatus, Finding, Report
 
 
 def score(report: Report) -> str:

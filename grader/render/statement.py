@@ -2,10 +2,10 @@
 
 from textwrap import fill
 
-from grader.errors import UsageError
+from grader.common.errors import UsageError
+from grader.common.text import plural, printable_lines, ranges
+from grader.exercise.description import STACK_OPERATIONS, allowed_moves, hidden_note
 from grader.exercise.model import Exercise
-from grader.feedback.wording import STACK_OPERATIONS, allowed_moves, hidden_note
-from grader.text import plural, printable_lines, ranges
 
 
 def statement(exercise: Exercise) -> str:

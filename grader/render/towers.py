@@ -2,8 +2,8 @@
 
 from itertools import zip_longest
 
-from grader.report import Finding
-from grader.text import shorten
+from grader.common.text import shorten
+from grader.model.report import Finding
 
 Stacks = dict[str, tuple[int, ...]]
 

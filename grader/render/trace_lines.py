@@ -5,8 +5,8 @@ from functools import cache
 from itertools import islice, starmap
 from typing import BinaryIO
 
-from grader import trace
 from grader.exercise.model import Case, Exercise
+from grader.model import trace
 
 _LINES_AT_ONCE = 4096
 

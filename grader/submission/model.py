@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from grader.report import Code
-from grader.text import printable
+from grader.common.text import printable
+from grader.model.report import Code
 
 
 class Refused(Exception):

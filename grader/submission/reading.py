@@ -12,14 +12,15 @@ from pathlib import Path
 from textwrap import dedent
 from tokenize import detect_encoding
 
-from grader.errors import UsageError
+from grader.common.errors import UsageError
+from grader.common.text import listed, printable
 from grader.exercise.model import Limits
-from grader.report import Code
+from grader.model.report import Code
 from grader.submission.model import Refused, Submission
 from grader.submission.tree import File, file_on_disk, folder_on_disk, is_source
-from grader.text import listed, printable
 
 MOST_NOTEBOOK_BYTES = 20 * 2**20  # Mostly pictures in saved output, which are not counted as source.
+_MOST_NOTEBOOK_VALUES = 1_500_000  # Each takes far more memory once it has been parsed.
 
 
 def read_submission(path: Path, limits: Limits) -> Submission:
@@ -120,6 +121,8 @@ def _normalised(text: str) -> str:
 
 def _notebook_code(path: str, content: bytes) -> str:
     """The code cells, each under a line that numbers it. Jupyter's own commands become statements that do nothing."""
+    if sum(map(content.count, b",[{")) > _MOST_NOTEBOOK_VALUES:
+        raise Refused(Code.SOURCE_LIMIT, f"{path} holds too much output; clear its outputs, and save it again.")
     try:
         cells = ["".join(cell["source"]) for cell in json.loads(content)["cells"] if cell["cell_type"] == "code"]
     except (ValueError, LookupError, TypeError, RecursionError):

@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
 
-from grader.report import Code
+from grader.model.report import Code
 from grader.submission.model import Refused
 
 MOST_ENTRIES = 20_000

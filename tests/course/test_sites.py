@@ -169,7 +169,8 @@ class TestBlackboard:
         title = '"Hanoi [Total Pts: 1,000 Score] |44821"'
         sheet = (
             f'"Last Name"\t"First Name"\t"Username"\t"Quiz [Total Pts: 5 Score] |1"\t{title}\r\n'
-            '"Park"\t"Ada"\t"a_park"\t"4"\t"Needs Grading"\r\n"Park"\t"Bo"\t"park"\t""\t""\r\n"N"\t"J"\t"JN"\t""\t""\r\n'
+            '"Park"\t"Ada"\t"a_park"\t"4"\t"Needs Grading"\r\n"Park"\t"Bo"\t"park"\t""\t""\r\n'
+            '"N"\t"J"\t"JN"\t""\t""\r\n'
         )
         run = grade(files, sheet.encode("utf-16"))
         expected = f'"Username"\t{title}\r\n"a_park"\t"1000"\r\n"JN"\t"700"\r\n'

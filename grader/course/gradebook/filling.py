@@ -5,10 +5,10 @@ from collections import Counter
 from decimal import Decimal
 from typing import NamedTuple
 
-from grader import points
+from grader.common.text import printable, shorten
 from grader.course.gradebook.reading import NUMBER, Sheet
 from grader.course.sheet.form import Row
-from grader.text import printable, shorten
+from grader.model import points
 
 
 class Filled(NamedTuple):

@@ -6,13 +6,13 @@ from decimal import Decimal
 from pathlib import Path
 from typing import NamedTuple
 
+from grader.common.errors import UsageError
+from grader.common.text import listed
 from grader.course import names, sites
 from grader.course.sheet import headings
 from grader.course.sheet.form import Form, Grid, Row
 from grader.course.sheet.tables import Table, open_tables
 from grader.course.sites.site import Site
-from grader.errors import UsageError
-from grader.text import listed
 
 _HEADER_WITHIN = 30
 # What sites add to a column's title, and what instructors do.

@@ -8,8 +8,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from grader.common.errors import UsageError
 from grader.course.names import squeezed
-from grader.errors import UsageError
 
 
 class Row(NamedTuple):

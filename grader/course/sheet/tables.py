@@ -10,8 +10,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Protocol
 
+from grader.common.errors import UsageError
 from grader.course.sheet.form import Row
-from grader.errors import UsageError
 
 _SEPARATORS = ",;\t|"
 _MOST_BYTES = 50 * 2**20

@@ -13,8 +13,8 @@ from typing import Any
 import openpyxl
 from openpyxl.cell import MergedCell
 
+from grader.common.errors import UsageError
 from grader.course.sheet.form import Row
-from grader.errors import UsageError
 
 _MOST_XML_BYTES = 20 * 2**20  # openpyxl needs some ten times as much memory.
 _MOST_CELLS = 1_000_000

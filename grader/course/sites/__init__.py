@@ -3,9 +3,9 @@
 from importlib import import_module
 from pkgutil import iter_modules
 
+from grader.common.errors import UsageError
 from grader.course.sites.plain import SITE as PLAIN
 from grader.course.sites.site import Part, Site
-from grader.errors import UsageError
 from grader.submission.tree import Folder, Node
 
 __all__ = ["ALL", "PLAIN", "named", "recognise"]

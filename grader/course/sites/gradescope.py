@@ -5,8 +5,8 @@ from typing import Any
 
 import yaml
 
+from grader.common.errors import UsageError
 from grader.course.sites.site import Moment, Part, Role, Sender, Site
-from grader.errors import UsageError
 from grader.submission.tree import File, Folder, Node
 
 _METADATA = "submission_metadata.yml"

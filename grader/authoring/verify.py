@@ -1,0 +1,73 @@
+"""Proves an exercise sound on small sizes, and grades its example submissions."""
+
+from collections.abc import Iterator
+from math import inf
+from pathlib import Path
+from typing import NamedTuple
+
+from grader.common.errors import GraderError, UsageError
+from grader.exercise.document import Document
+from grader.exercise.model import Exercise
+from grader.grading.grade import check
+from grader.model import shortest
+from grader.model.protocol import Cause
+from grader.model.report import Code, Report, Status
+from grader.submission.tree import is_ignored, is_source
+
+_MOST_POSITIONS = 70_000  # Ten disks on three stacks, or eight on four.
+
+
+class Example(NamedTuple):
+    path: Path
+    expected: str
+    report: Report
+
+    @property
+    def outcome(self) -> list[str]:
+        """Each folder name that would be right for it."""
+        headline = self.report.headline
+        return [
+            str(word) for word in (self.report.status, headline and headline.code, headline and headline.cause) if word
+        ]
+
+    @property
+    def is_as_expected(self) -> bool:
+        return self.expected in self.outcome
+
+
+def prove(document: Document, exercise: Exercise) -> list[int]:
+    """Search every case that is small enough, and return their sizes. A mistake in the file is a UsageError."""
+    if exercise.statement and not exercise.statement.is_file():
+        raise document.fault(("statement",), f"there is no file {exercise.statement}; write it, or correct the path")
+    proved: set[int] = set()
+    for case in sorted({*exercise.samples, *exercise.cases}, key=lambda case: (case.n, str(case.group))):
+        try:
+            fewest = shortest.searched_distance(case.puzzle, case.puzzle.start, _MOST_POSITIONS)
+        except shortest.TooLarge:
+            break
+        if fewest == inf:
+            raise document.unreachable(case.group, case.n)
+        if fewest > case.target_moves or (fewest < case.target_moves and not exercise.has_budget):
+            key = document.key_for(case.group, "budget" if exercise.has_budget else "optimum")
+            raise document.fault(
+                key, f"it gives {case.target_moves} for n = {case.n}, but the fewest moves are {fewest}; correct it"
+            )
+        proved.add(case.n)
+    return sorted(proved)
+
+
+def grade_examples(exercise: Exercise, folder: Path) -> Iterator[Example]:
+    """Each subfolder is named after the status, or the headline's code or cause, of the submissions in it."""
+    for outcome in sorted(path for path in folder.iterdir() if not is_ignored(path.name)):
+        if not outcome.is_dir() and not is_source(outcome.name):
+            continue
+        if outcome.name not in {*Status, *Code, *Cause}:
+            raise UsageError(
+                f"{outcome} is not a folder named after an outcome; use passed, or a code or cause such as not-optimal"
+            )
+        for path in sorted(outcome.iterdir()):
+            if not is_ignored(path.name) and (path.is_dir() or is_source(path.name)):
+                report = check(path, exercise)
+                if report.headline and report.headline.code is Code.GRADER_ERROR:
+                    raise GraderError(report.headline.message)
+                yield Example(path, outcome.name, report)

@@ -1,0 +1,1 @@
+"""Errors, harmless text and whole files: helpers that know nothing of grading."""

@@ -1,0 +1,103 @@
+"""Turns evidence into findings: one for each distinct problem, the headline first. Pure: it runs nothing."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from grader.common.text import counted, printable, shorten
+from grader.exercise.model import Exercise
+from grader.feedback import wording
+from grader.feedback.investigate import Problem
+from grader.judging.outcome import LOAD_FAILURES, Outcome
+from grader.model.ending import Ending
+from grader.model.report import CaseStatus, Code, Finding, Frame, Report, Severity, Status
+
+
+def explained(
+    report: Report,
+    exercise: Exercise,
+    outcomes: list[Outcome],
+    problems: list[Problem],
+    passed_over: list[Ending],
+    all_solved: bool,
+) -> Report:
+    """`outcomes` are the visible ones, and `all_solved` covers the hidden ones too."""
+    found = [_located(_finding(exercise, problem), problem.seen.frames, report.sources) for problem in problems]
+    if failed := sum(case.hidden and case.status is CaseStatus.FAILED for case in report.cases):
+        # A long solution is the headline only if every case is solved.
+        place = len(found) if all_solved else sum(not problem.outcome.solved for problem in problems)
+        found.insert(place, Finding(Code.HIDDEN_CASE, Severity.ERROR, wording.hidden_failures(failed)))
+    found += _warnings(exercise, outcomes, passed_over, report.sources)
+    found.sort(key=lambda finding: finding.severity is Severity.WARNING)
+    output = problems[0].seen.output if problems else outcomes[-1].ending.output
+    printed = "" if report.status is Status.NOT_RUN else output.tail
+    return replace(report, findings=tuple(_with_own_hints(exercise, each) for each in found), printed=printed)
+
+
+def message(exercise: Exercise, outcome: Outcome) -> str:
+    size, move = counted(outcome.case.n, exercise.item), _bad_move(outcome)
+    aside = "" if outcome.code in LOAD_FAILURES else f"{size}, move {move:,}" if move else f"n = {outcome.case.n}"
+    return wording.with_stop(wording.what_happened(exercise, outcome), aside)
+
+
+def _bad_move(outcome: Outcome) -> int | None:
+    if outcome.violation:
+        return outcome.violation.move
+    return outcome.moves + 1 if outcome.code is Code.EMPTY_POP else None
+
+
+def _finding(exercise: Exercise, problem: Problem) -> Finding:
+    outcome, mark, _, diagnosis = problem
+    case, code = outcome.case, outcome.code
+    assert code is not None
+    costless = code is Code.NOT_OPTIMAL and not case.optimal_points
+    severity = Severity.WARNING if costless else Severity.ERROR
+    finding = Finding(code, severity, message(exercise, outcome), rule=wording.rule(exercise, outcome))
+    if code not in LOAD_FAILURES:
+        finding = replace(finding, n=case.n, move=_bad_move(outcome), actual=exercise.named(outcome.position))
+    if code in (Code.NO_MOVES, Code.WRONG_FINAL_STATE):
+        finding = replace(finding, expected=exercise.named(case.puzzle.goal))
+    if mark is not None and code not in (Code.UNKNOWN_ITEM, Code.EMPTY_POP):
+        before = outcome.judged_through(mark - 1)
+        finding = replace(finding, before=exercise.named(before.settled_position))
+        if code is Code.NOT_OPTIMAL:
+            after = outcome.judged_through(mark)
+            text = f"{finding.message} {wording.wasted_move(exercise, after.moves)}"
+            finding = replace(finding, message=text, move=after.moves, actual=exercise.named(after.position))
+    return (
+        replace(finding, cause=diagnosis.cause, hint=wording.hint(exercise, outcome, *diagnosis))
+        if diagnosis
+        else finding
+    )
+
+
+def _located(finding: Finding, frames: tuple[Frame, ...], files: Mapping[str, str]) -> Finding:
+    if not frames:
+        return finding
+    file, line = frames[-1].file, frames[-1].line
+    lines = files[file].split("\n")
+    source = printable(shorten(lines[line - 1].strip().expandtabs(4), 200)) if line <= len(lines) else None
+    calls = tuple(frame for frame in frames if frame.call)
+    return replace(finding, file=file, line=min(line, len(lines)), source=source, calls=calls)
+
+
+def _with_own_hints(exercise: Exercise, finding: Finding) -> Finding:
+    own = [exercise.hints.get(key) for key in (finding.cause, finding.code) if key]
+    return replace(finding, hint=" ".join(filter(None, [finding.hint, *own])) or None)
+
+
+def _warnings(
+    exercise: Exercise, outcomes: list[Outcome], passed_over: list[Ending], files: Mapping[str, str]
+) -> list[Finding]:
+    # A failed statement that the function depends on is an error, and has been reported as one.
+    costly = {(each.ending.stop, each.ending.detail) for each in outcomes if each.ending.needed}
+    found = []
+    for ending in sorted(passed_over, key=lambda each: (each.frames[-1].file, each.frames[-1].line)):
+        if (ending.stop, ending.detail) not in costly:
+            text = wording.top_level_failure(exercise, ending)
+            warning = Finding(Code.TOP_LEVEL_CODE, Severity.WARNING, text, hint=wording.TOP_LEVEL_HINT)
+            found.append(_located(warning, ending.frames, files))
+    for outcome in outcomes:
+        if outcome.ending.output.written > exercise.limits.output_kb * 1000:
+            found.append(Finding(Code.OUTPUT_LIMIT, Severity.WARNING, wording.output_limit(exercise), outcome.case.n))
+            break
+    return found

@@ -1,0 +1,61 @@
+"""Runs a program again to gather evidence. Nothing here can change a score."""
+
+from typing import NamedTuple
+
+from grader.exercise.model import Exercise
+from grader.feedback import causes
+from grader.judging import waste
+from grader.judging.outcome import LIMITS, Outcome
+from grader.languages.program import Program
+from grader.model.ending import Observation
+from grader.model.report import Code
+
+_MOST_PROBLEMS = 6
+_HAS_NO_LINE_YET = (*LIMITS, Code.RECURSION_LIMIT, Code.ABORTED)
+
+
+class Problem(NamedTuple):
+    outcome: Outcome
+    mark: int | None
+    """The place in the trace of the first bad or wasted move."""
+    seen: Observation
+    diagnosis: causes.Diagnosis | None = None
+
+
+def problems(outcomes: list[Outcome]) -> list[Problem]:
+    """What the marked runs alone show, the headline first. Of the cases that share a problem, the smallest speaks."""
+    distinct: dict[tuple[object, ...], Outcome] = {}
+    for outcome in sorted(outcomes, key=lambda outcome: outcome.solved):
+        if outcome.code:
+            place = [frame.line for frame in outcome.ending.frames[-1:]] if outcome.code is Code.EXCEPTION else []
+            distinct.setdefault((outcome.code, *place), outcome)
+    return [problem(outcome) for outcome in list(distinct.values())[:_MOST_PROBLEMS]]
+
+
+def problem(outcome: Outcome) -> Problem:
+    mark = outcome.violation.operation if outcome.violation else None
+    if outcome.code is Code.NOT_OPTIMAL:
+        mark = waste.first_wasted(outcome)
+    frames = outcome.ending.frames if outcome.ending.code is outcome.code else ()
+    return Problem(outcome, mark, Observation(frames, outcome.ending.output))
+
+
+def investigated(program: Program, exercise: Exercise, outcomes: list[Outcome], found: list[Problem]) -> list[Problem]:
+    found = [each if each.seen.frames else each._replace(seen=_observe(program, each)) for each in found]
+    if found:
+        found[0] = found[0]._replace(diagnosis=causes.diagnose(program, exercise, found[0].outcome, outcomes))
+    return found
+
+
+def _observe(program: Program, problem: Problem) -> Observation:
+    """Lines are too dear to record on every run, so a case that needs one is run again."""
+    outcome, mark = problem.outcome, problem.mark
+    if mark is not None:
+        return program.locate(outcome.case, mark, mark + 1, then_stop=True)
+    if outcome.code in _HAS_NO_LINE_YET:
+        # Code that never stops moving is well into its loop once it has done twice what was needed.
+        made = len(outcome.trace)
+        return program.locate_stall(
+            outcome.case, made if made < 4096 else min(made, 4 * outcome.case.target_moves + 100)
+        )
+    return problem.seen

@@ -1,0 +1,1 @@
+"""One submission from start to finish: run, judge, score, explain."""

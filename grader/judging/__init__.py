@@ -1,0 +1,1 @@
+"""What a trace amounts to. Pure: no I/O and no wording."""

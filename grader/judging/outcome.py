@@ -1,0 +1,57 @@
+"""What one run of one case came to, and what that earns."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from grader.exercise.model import Case
+from grader.judging.judge import Judge, Violation
+from grader.model.ending import Ending
+from grader.model.puzzle import Position
+from grader.model.report import Code
+
+LIMITS = (Code.STEP_LIMIT, Code.MEMORY_LIMIT, Code.TIME_LIMIT)
+LOAD_FAILURES = (Code.SYNTAX_ERROR, Code.MISSING_FUNCTION, Code.WRONG_SIGNATURE)
+
+
+class Outcome(NamedTuple):
+    case: Case
+    code: Code | None
+    """What is wrong, if anything."""
+    ending: Ending
+    violation: Violation | None
+    position: Position
+    moves: int
+    pushes: int
+    trace: str
+
+    @property
+    def solved(self) -> bool:
+        """The goal was reached by legal moves, and the function returned."""
+        return self.code in (None, Code.NOT_OPTIMAL, Code.EXERCISE_ERROR)
+
+    @property
+    def finished(self) -> bool:
+        """The function returned and broke no rule, wherever it left the items."""
+        return not self.violation and not self.ending.code
+
+    def judged_through(self, operation: int) -> Judge:
+        judge = Judge(self.case.puzzle)
+        judge.feed(self.trace[: operation + 1])
+        return judge
+
+
+def judged(case: Case, run: Callable[[Case, Judge], Ending]) -> Outcome:
+    judge = Judge(case.puzzle)
+    ending = run(case, judge)
+    if not ending.code:
+        judge.finish()
+    code = judge.violation.code if judge.violation else ending.code or _result(judge, case)
+    return Outcome(case, code, ending, judge.violation, judge.position, judge.moves, judge.pushes, judge.trace)
+
+
+def _result(judge: Judge, case: Case) -> Code | None:
+    if judge.position != case.puzzle.goal:
+        return Code.WRONG_FINAL_STATE if judge.moves else Code.NO_MOVES
+    if judge.moves > case.target_moves:
+        return Code.NOT_OPTIMAL
+    return Code.EXERCISE_ERROR if judge.moves < case.target_moves and not case.has_budget else None

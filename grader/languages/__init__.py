@@ -1,0 +1,1 @@
+"""Each language turns a submission into a Program."""

@@ -1,0 +1,51 @@
+"""What grading and feedback know of a submission, whatever its language and machine."""
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple, Protocol
+
+from grader.exercise.model import Call, Case, Exercise
+from grader.machines.machine import Deadline
+from grader.model.ending import Edit, Ending, Observation
+
+
+class Listener(Protocol):
+    def restart(self) -> None:
+        """The case is being run again from its start."""
+
+    def feed(self, operations: str) -> bool:
+        """Take the next piece of trace, and return False to stop the case."""
+
+
+class Variation(NamedTuple):
+    """A change to the call or to the code, tried only as evidence for feedback."""
+
+    call: Call | None = None
+    edit: int | None = None
+    """Its place among the program's edits."""
+
+
+class Program(Protocol):
+    """No run depends on the runs before it. A run that the clock stops is a GraderError."""
+
+    files: Mapping[str, str]
+    warnings: list[Ending]
+    """The top-level statements that were passed over in marked runs."""
+
+    def run(self, case: Case, listener: Listener, *, briefly: bool = False) -> Ending:
+        """Run a case for marks. `briefly` lets it give up on a run that turns out to be long."""
+
+    def try_variation(self, case: Case, listener: Listener, variation: Variation) -> Ending:
+        """Dozens may be tried, and a changed program can easily be endless, so each gets a small allowance."""
+
+    def edits(self) -> tuple[Edit, ...]: ...
+
+    def locate(self, case: Case, first: int, last: int, *, then_stop: bool) -> Observation:
+        """Run a case again, to learn where the operations from `first` up to `last` came from."""
+
+    def locate_stall(self, case: Case, first: int) -> Observation:
+        """Run a case again, to learn where it is stuck, or where it dies, after so many operations."""
+
+    def close(self) -> None: ...
+
+
+Language = Callable[[dict[str, str], Exercise, Deadline], Program]

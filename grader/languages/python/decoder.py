@@ -1,0 +1,168 @@
+"""Decodes what a guest sends. The student's code may have written any of it, so nothing passes unchecked."""
+
+import json
+import re
+from collections.abc import Mapping
+from typing import Any, NamedTuple, TypeVar
+
+from grader.common.text import printable, printable_lines, without_ci_commands
+from grader.model import trace
+from grader.model.ending import Edit, Ending, Observation, Output
+from grader.model.protocol import HOSTS_OWN, Cause, Note, Stop
+from grader.model.report import CallInProgress, Frame
+
+MOST_CHARACTERS = 2**20
+_MOST_FRAMES = 8
+_MOST_STEPS = 20_000
+_LARGEST_NUMBER = 2**53
+
+T = TypeVar("T")
+
+
+class Malformed(Exception):
+    """The grader's own guest code never sends this."""
+
+
+class TopLevelFailure(NamedTuple):
+    ending: Ending
+
+
+class Statement(NamedTuple):
+    """The top-level statement that is now running. There is none when `file` is None."""
+
+    file: str | None = None
+    number: int = 0
+    line: int = 0
+
+
+class Calling(NamedTuple):
+    """Loading is over, and the function is about to be called."""
+
+
+_Note = Ending | TopLevelFailure | Statement | Calling | Observation
+
+
+class Decoder:
+    def __init__(self, files: Mapping[str, str], stacks: int, items: int) -> None:
+        self._files = files
+        self._alphabet = trace.alphabet(stacks, items)
+
+    def decode(self, message: str) -> tuple[str, _Note | None]:
+        if len(message) > MOST_CHARACTERS:
+            raise Malformed
+        operations, has_note, text = message.partition("\n")
+        if not self._alphabet.issuperset(operations):
+            raise Malformed
+        if not has_note:
+            return operations, None
+        try:
+            ((kind, body),) = _of(dict, json.loads(text)).items()
+            return operations, self._note(kind, body)
+        except (ValueError, RecursionError):
+            raise Malformed from None
+
+    def _note(self, kind: str, body: Any) -> _Note:
+        match Note(kind), body:
+            case Note.END, dict():
+                return self._ending(body)
+            case Note.WARNING, dict():
+                return TopLevelFailure(self._ending(body))
+            case Note.STATEMENT, None:
+                return Statement()
+            case Note.STATEMENT, [file, number, line]:
+                return Statement(self._file(file), _number(number), _number(line))
+            case Note.CALLING, True:
+                return Calling()
+            case Note.SEEN, dict():
+                return self._observation(body)
+        raise Malformed
+
+    def _ending(self, body: dict[str, Any]) -> Ending:
+        if (stop := Stop(_of(str, body.get("stop", "returned")))) in HOSTS_OWN:
+            raise Malformed
+        return Ending(
+            stop,
+            subject=_text(body.get("subject", "")),
+            detail=_text(body.get("detail", "")),
+            cause=None if body.get("cause") is None else Cause(_text(body["cause"])),
+            frames=self._frames(body),
+            output=_output(body),
+            entry=self._file(body["entry"]) if "entry" in body else None,
+            parameters=_text(body.get("parameters", "")),
+            needed=_text(body.get("needed", "")),
+            candidates=tuple(map(self._file, _list(body.get("candidates", []), len(self._files)))),
+            needed_from_main=_of(bool, body.get("needed_from_main", False)),
+            edits=tuple(
+                Edit(Cause(_text(cause)), _number(line)) for cause, line in _rows(body.get("edits", []), _MOST_STEPS)
+            ),
+            shares_state=_of(bool, body.get("shares_state", False)),
+        )
+
+    def _observation(self, body: dict[str, Any]) -> Observation:
+        calls: list[CallInProgress] = []
+        for caller, line, file, text in _rows(body.get("calls", []), _MOST_STEPS):
+            # A caller comes before its callee, so a chain of them always ends.
+            calls.append(
+                CallInProgress(_number(caller, -1, len(calls) - 1), _number(line), self._file(file), _text(text))
+            )
+        steps = [
+            (_number(call, -1, len(calls) - 1), _number(line))
+            for call, line in _rows(body.get("steps", []), _MOST_STEPS)
+        ]
+        return Observation(
+            self._frames(body), _output(body), _of(bool, body.get("is_final", True)), tuple(calls), tuple(steps)
+        )
+
+    def _frames(self, body: dict[str, Any]) -> tuple[Frame, ...]:
+        # A frame from `compile(..., "elsewhere.py")` is no forgery, but there is no line to show for it.
+        return tuple(
+            Frame(file, _number(line, 1), _text(call), _number(folded))
+            for file, line, call, folded in _rows(body.get("frames", []), _MOST_FRAMES)
+            if _of(str, file) in self._files
+        )
+
+    def _file(self, value: object) -> str:
+        if _of(str, value) not in self._files:
+            raise Malformed
+        return str(value)
+
+
+def _of(kind: type[T], value: object) -> T:
+    if type(value) is not kind:
+        raise Malformed
+    return value
+
+
+def _list(value: object, most: int) -> list[Any]:
+    items = _of(list, value)
+    if len(items) > most:
+        raise Malformed
+    return items
+
+
+def _rows(value: object, most: int) -> list[list[Any]]:
+    return [_of(list, row) for row in _list(value, most)]
+
+
+def _number(value: object, least: int = 0, most: int = _LARGEST_NUMBER) -> int:
+    number = _of(int, value)
+    if not least <= number <= most:
+        raise Malformed
+    return number
+
+
+def _text(value: object) -> str:
+    return printable(_without_addresses(_of(str, value)[:300]))
+
+
+def _output(body: dict[str, Any]) -> Output:
+    printed = _of(str, body.get("printed", ""))[-2000:]
+    if printed:
+        uncoloured = re.sub(r"\x1b\[[0-9;?]{0,20}[A-Za-z]", "", printed).replace("\r\n", "\n")
+        printed = without_ci_commands("\n".join(printable_lines(_without_addresses(uncoloured))))
+    return Output(printed, _number(body.get("written", 0)))
+
+
+def _without_addresses(text: str) -> str:
+    """Addresses differ between two builds of the image, and a report must not."""
+    return re.sub(r" at 0x[0-9a-f]+", "", text) if " at 0x" in text else text

@@ -1,0 +1,84 @@
+"""The guest's entry point. Everything at the top level runs once, and the image is a snapshot of the result."""
+
+import gc
+import json
+import sys
+from collections.abc import Callable
+
+import wit_world
+
+from grader.model.protocol import Note, Request, Stop, Watch
+
+from . import stack
+from .case import Case
+from .console import Console
+from .loader import Source
+from .parsing import NoEntry
+from .recorder import Facts, HostRecorder
+from .world import World
+
+_decode = json.JSONDecoder().decode
+
+
+class Guest:
+    """One instance serves one submission, whose files come with the first request."""
+
+    def __init__(self) -> None:
+        self._world = World()
+        self._world.prepare()
+        self._console = Console()
+        sys.modules["tracked_stack"] = stack
+        for name in ("grader", "grader.model", "grader.model.protocol"):
+            del sys.modules[name]  # A student's own grader.py is theirs.
+
+    def run(self, text: str, emit: Callable[[str], object]) -> str:
+        request: Request = _decode(text)
+        self._world.reset()
+        self._console.open()
+        recorder = HostRecorder(emit, self._console)
+        try:
+            if "files" in request:
+                self._source = Source(request["files"], request["function"])
+        except NoEntry as candidates:
+            ending: Facts = {"stop": Stop.NO_FUNCTION, "candidates": candidates.args}
+        else:
+            ending = Case(request, self._source, recorder).run()
+        return recorder.message({Note.END: ending | self._console.summary()})
+
+
+def _rehearse(guest: Guest) -> None:
+    """Lets Python specialise the grader's own code now, and not in every instance."""
+    source = "def pour(n, a, b):\n    if n > 0:\n        b.push(a.pop())\n        pour(n - 1, a, b)\n"
+    case = {"function": "pour", "arguments": [None, 0, 1], "stacks": ["a", "b"], "start": [[3, 2, 1], []], "n": 3}
+    # Else each entry of the type cache that a case replaces would touch the page of some unrelated name.
+    vars(sys)["_clear_internal_caches"]()
+    for _ in range(40):
+        guest.run(json.dumps(case | {"files": {"solution.py": source}, "skip": []}), len)
+        guest.run(json.dumps(case | {"skip": [], "watch": [Watch.STEPS, 0, 6]}), len)
+    del guest._source
+
+
+def _fill_the_heap() -> list[object]:
+    """Takes every gap that building left, so that what a case allocates lies together on a few fresh pages."""
+    ballast: list[object] = [None] * 50_000
+    used = 0
+    # Small objects are kept in pools by size, in steps of 8 bytes, and each size has gaps of its own.
+    for size in (2**16, 2**13, 2**10, *range(520, 0, -8), 0):
+        end = id(bytes(2**21))  # No gap is this large, so it lands at the end of the heap.
+        while used < len(ballast) and id(filler := bytes(size) if size else float(used)) < end:
+            ballast[used] = filler
+            used += 1
+    return ballast
+
+
+# An instance starts as a view of the snapshot, and pays for each page of it that it touches. So keep them few.
+_guest = Guest()
+_rehearse(_guest)
+gc.collect()
+gc.freeze()
+_ballast = _fill_the_heap()
+
+
+class WitWorld(wit_world.WitWorld):  # type: ignore[misc]
+    def run(self, request: str) -> str:
+        return _guest.run(request, wit_world.emit)

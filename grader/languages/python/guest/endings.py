@@ -1,0 +1,174 @@
+"""Says how a case ended, as facts for the host to put into words."""
+
+import ast
+import inspect
+import keyword
+import re
+import traceback
+from collections import Counter
+from difflib import get_close_matches
+from itertools import pairwise
+from types import AsyncGeneratorType, CoroutineType, FrameType, GeneratorType
+
+from grader.model.protocol import Cause, Stop
+
+from . import frames
+from .parsing import Statement, bound_names
+from .recorder import Facts
+from .stack import EmptyStackError, Stack
+
+_PYTHON_2_NAMES = {"xrange", "raw_input", "unicode", "basestring", "unichr"}
+_UNAVAILABLE = re.compile(r"can't start new thread|not available in the grader|wasi does not support")
+_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+
+
+def moved_nothing(value: object, has_printed: bool, statements: list[Statement]) -> Facts:
+    if type(value) in (GeneratorType, CoroutineType, AsyncGeneratorType):
+        return {"cause": Cause.GENERATOR_NOT_RUN}
+    # Code that has a pop in it knows how to move, and what it prints or returns is beside the point.
+    nodes = (node for each in statements if isinstance(each.node, _FUNCTIONS) for node in ast.walk(each.node))
+    if any(isinstance(node, ast.Attribute) and node.attr == "pop" for node in nodes):
+        return {}
+    if type(value) in (list, tuple, str) and value:
+        return {"cause": Cause.RETURNS_MOVES}
+    return {"cause": Cause.PRINTS_ONLY} if has_printed else {}
+
+
+def needed_name(error: BaseException, root_cause: BaseException, statements: list[Statement]) -> Facts:
+    """Names the global that the function needs, if top-level code that failed or did not run would have set it."""
+    name = getattr(error, "name", None) if isinstance(error, NameError | AttributeError) else None
+    if name and root_cause is not error:
+        return {"needed": name}
+    guarded = (
+        each.node for each in statements if isinstance(each.node, ast.If) and "__main__" in ast.dump(each.node.test)
+    )
+    if type(error) is NameError and any(name in bound_names(node) for node in guarded):
+        return {"needed": name, "needed_from_main": True, "detail": f"NameError: {error}"}
+    return {}
+
+
+def raised(error: BaseException) -> Facts:
+    entries = frames.of_error(error)
+    if isinstance(error, RecursionError):
+        return _endless_recursion(entries)
+    ending: Facts = {"stop": Stop.EXCEPTION, "frames": frames.folded(entries)}
+    if isinstance(error, MemoryError):
+        return ending | {"stop": Stop.MEMORY}
+    if isinstance(error, SystemExit):
+        return ending | {"stop": Stop.EXIT}
+    if isinstance(error, EmptyStackError):
+        stop = Stop.EMPTY_POP if error.attempt == "pop" else Stop.EMPTY_PEEK
+        return ending | {"stop": stop, "subject": str(error.stack.name)}
+    if isinstance(error, AttributeError) and isinstance(error.obj, Stack):
+        name = str(error.obj.name)
+        return ending | {"stop": Stop.NOT_A_STACK_OPERATION, "subject": name, "detail": f"{name}.{error.name}"}
+    if isinstance(error, SyntaxError) and error.filename and not error.filename.startswith("<"):
+        return _bad_syntax(error)
+    return ending | {"detail": _error_text(error, entries)} | _known_trouble(error)
+
+
+def _error_text(error: BaseException, entries: list[tuple[FrameType, int]]) -> str:
+    if isinstance(error, NameError) and error.name and entries:
+        # Python's own guess for `scr` is the built-in `str`. The student's own names are far likelier.
+        frame = entries[-1][0]
+        own = [name for name in (*frame.f_locals, *frame.f_globals) if name != error.name]
+        if close := get_close_matches(error.name, own[:500], 1, 0.65):
+            return f"{type(error).__name__}: {error}. Did you mean: {close[0]!r}?"[:300]
+    summary = traceback.TracebackException(type(error), error, error.__traceback__, limit=0, compact=True)
+    lines = [line for line in summary.format_exception_only() if not line.startswith(" ")]
+    return lines[0].strip().replace("\n", " ")[:300]
+
+
+def _known_trouble(error: BaseException) -> Facts:
+    if isinstance(error, ModuleNotFoundError):
+        return {"cause": Cause.NOT_AVAILABLE, "stop": Stop.NO_MODULE, "subject": str(error.name)[:100]}
+    if isinstance(error, EOFError):
+        return {"cause": Cause.NOT_AVAILABLE, "stop": Stop.NO_INPUT}
+    if isinstance(error, FileNotFoundError) or (isinstance(error, OSError) and error.filename is not None):
+        return {"cause": Cause.NOT_AVAILABLE, "stop": Stop.NO_FILES}
+    if isinstance(error, OSError | RuntimeError) and _UNAVAILABLE.search(str(error)):
+        return {"cause": Cause.NOT_AVAILABLE, "stop": Stop.NO_THREADS if "thread" in str(error) else Stop.NO_SYSTEM}
+    if isinstance(error, NameError) and error.name in _PYTHON_2_NAMES:
+        return {"cause": Cause.PYTHON_2}
+    if isinstance(error, TypeError) and "'method'" in str(error) and "subscriptable" not in str(error):
+        return {"cause": Cause.METHOD_NOT_CALLED}
+    return {}
+
+
+def _endless_recursion(entries: list[tuple[FrameType, int]]) -> Facts:
+    ending: Facts = {"stop": Stop.RECURSION}
+    if not entries:
+        return ending
+    (code, line), _ = Counter((frame.f_code, line) for frame, line in entries).most_common(1)[0]
+    repeats = [place for place, entry in enumerate(entries) if (entry[0].f_code, entry[1]) == (code, line)]
+    # The exact depth depends on how the case was watched, so only the first calls and a round number are given.
+    *outer, last = frames.folded(entries[: repeats[:5][-1] + 1])
+    ending["frames"] = [*outer, (*last[:3], len(entries) // 500 * 500)]
+    numbers = [
+        [a for a in frames.arguments(entries[place][0]) if type(a) in (int, float)] for place in repeats[:500][-50:]
+    ]
+    # Only a function with one number among its arguments leaves no doubt about which of them is n.
+    sizes: list[float] = [found[0] for found in numbers if len(found) == 1]  # type: ignore[misc]
+    if len(sizes) == 50:
+        steps = [after - before for before, after in pairwise(sizes)]
+        if max(steps) < 0 and sizes[-1] < 0:
+            ending["cause"] = Cause.MISSING_BASE_CASE
+        elif min(steps) >= 0 and sizes[-1] > 0:
+            ending["cause"] = Cause.N_NEVER_SHRINKS
+    return ending
+
+
+def _bad_syntax(error: SyntaxError) -> Facts:
+    ending: Facts = {
+        "stop": Stop.SYNTAX_ERROR,
+        "detail": str(error.msg)[:300],
+        "frames": [(error.filename, error.lineno or 1, "", 0)],
+    }
+    text = error.text or ""
+    at_error = text[(error.offset or 1) - 1 :]
+    is_parameter = re.match(r"\s*def\s", text) and re.match(r"\w+\s*[,):=]", at_error)
+    assigned = re.match(r"\s*(\w+(?:\s*,\s*\w+)*)\s*=[^=]", text)
+    names = re.findall(r"\w+", at_error)[:1] if is_parameter else re.findall(r"\w+", assigned[1] if assigned else "")
+    if word := next(filter(keyword.iskeyword, names), None):
+        return ending | {"cause": Cause.RESERVED_WORD, "subject": word}
+    if "Missing parentheses in call to" in str(error.msg) or at_error.startswith("<>"):
+        return ending | {"cause": Cause.PYTHON_2}
+    return ending
+
+
+def wrong_signature(function: object, given: list[object]) -> Facts | None:
+    try:
+        signature = inspect.signature(function)  # type: ignore[arg-type]
+    except Exception:
+        return None
+    try:
+        signature.bind(*given)
+    except TypeError:
+        code = getattr(inspect.unwrap(function), "__code__", None)  # type: ignore[arg-type]
+        place = [(code.co_filename, code.co_firstlineno, "", 0)] if code else []
+        return {"stop": Stop.WRONG_SIGNATURE, "detail": ", ".join(signature.parameters)[:200], "frames": place}
+    return None
+
+
+def missing_function(name: str, arity: int, path: str, statements: list[Statement]) -> Facts:
+    ending: Facts = {"stop": Stop.NO_FUNCTION}
+    nodes = [statement.node for statement in statements]
+
+    def blame(node: ast.stmt, **facts: str) -> Facts:
+        return ending | facts | {"frames": [(path, node.lineno, "", 0)]}
+
+    for outer in nodes:
+        for node in ast.walk(outer):
+            if isinstance(node, _FUNCTIONS) and node.name == name:
+                if isinstance(outer, ast.ClassDef):
+                    return blame(node, cause=Cause.METHOD_IN_CLASS, subject=outer.name)
+                if node is outer:
+                    last_binding = [each for each in nodes if name in bound_names(each)][-1]
+                    return blame(last_binding, stop=Stop.FUNCTION_REPLACED)
+                return blame(node, stop=Stop.FUNCTION_OUT_OF_REACH)
+    functions = [node for node in nodes if isinstance(node, _FUNCTIONS)]
+    alike = [node for node in functions if node.name.lower().strip("_") == name.lower()]
+    fitting = [node for node in functions if len(node.args.posonlyargs + node.args.args) == arity]
+    if candidates := alike or fitting:
+        return blame(candidates[-1], cause=Cause.OTHER_NAME, subject=candidates[-1].name)
+    return ending

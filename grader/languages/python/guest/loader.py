@@ -1,0 +1,179 @@
+"""Imports the student's modules afresh for each case, one top-level statement at a time.
+
+A statement that fails is reported and passed over, so that a demo at the foot of a file costs no marks.
+"""
+
+import sys
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from importlib.machinery import ModuleSpec
+from importlib.util import module_from_spec
+from types import ModuleType
+
+from . import parsing, repairs, sharing
+from .frames import STUDENT_MARK
+
+_PACKAGE = "_submission"
+# Ordinary Python has these before it looks at any folder. The last is the starter's copy of our own stack.py.
+_NEVER_SHADOWED = {*sys.builtin_module_names, "abc", "codecs", "encodings", "io", "os", "site", "stat", "tracked_stack"}
+
+Place = tuple[str, int, int]
+"""A top-level statement: its file, its number in the file, and its line."""
+
+
+class Source:
+    """The student's files, compiled once for all cases."""
+
+    def __init__(self, files: dict[str, str], function: str) -> None:
+        self.files = files
+        self.shares_state = False
+        self.entry = parsing.choose_entry(files, function)
+        self._parsed: dict[str, parsing.Parsed] = {}
+        folders = self.entry.split("/")[:-1]
+        # The entry's own folder first, as when Python runs a script, and then each folder above it.
+        self._roots = ["".join(f"{name}/" for name in folders[:depth]) for depth in range(len(folders), -1, -1)]
+        self._modules = {path[:-3]: path for path in files if path.lower().endswith(".py")}
+        self._folders = {path[: end + 1] for path in files for end, letter in enumerate(path) if letter == "/"}
+        stem = self.entry.rpartition("/")[2].rpartition(".")[0]
+        usable = stem.isidentifier() and not stem.startswith("__") and stem not in sys.modules
+        self.entry_name = stem if usable else "solution"
+        if stem in sys.modules:
+            self._modules.pop(self.entry[:-3], None)
+        beside = {
+            path[len(self._roots[0]) :].removesuffix("/__init__")
+            for path in self._modules
+            if path.startswith(self._roots[0])
+        }
+        self.shadowing = {name for name in beside - _NEVER_SHADOWED if name in sys.modules}
+
+    def parsed(self, path: str) -> parsing.Parsed:
+        if path not in self._parsed:
+            nodes, errors = parsing.parse(path, self.files[path])
+            self._parsed[path] = parsing.Parsed(parsing.compile_each(path, nodes), errors)
+            self.shares_state |= sharing.shares_state([each.code for each in self._parsed[path].statements])
+        return self._parsed[path]
+
+    @cached_property
+    def repairs(self) -> list[repairs.Repair]:
+        return repairs.find(self.parsed(self.entry).statements)
+
+    def locate(self, name: str) -> tuple[str | None, bool] | None:
+        """The file of a module, which a bare folder lacks, and whether it is a package."""
+        if name == _PACKAGE:
+            return None, True
+        if name.partition(".")[0] in _NEVER_SHADOWED:
+            return None
+        stems = [root + name.removeprefix(f"{_PACKAGE}.").replace(".", "/") for root in self._roots]
+        for stem in stems:
+            if path := self._modules.get(f"{stem}/__init__"):
+                return path, True
+            if path := self._modules.get(stem):
+                return path, False
+        return (None, True) if any(f"{stem}/" in self._folders for stem in stems) else None
+
+
+class Loader:
+    """The importer for one case. Use it in a `with` block, which leaves nothing behind."""
+
+    def __init__(
+        self,
+        source: Source,
+        skipped: set[tuple[str | None, int]],
+        on_statement: Callable[[Place | None], None],
+        on_failure: Callable[[str, int, BaseException], None],
+    ) -> None:
+        self.source = source
+        self.entry_statements = source.parsed(source.entry).statements
+        self.lost: dict[str, BaseException] = {}
+        """For each name that a failed statement would have defined, the reason why it failed."""
+        self._skipped = skipped
+        self._on_statement = on_statement
+        self._on_failure = on_failure
+        self._place: Place | None = None
+        self._loaded: list[ModuleType] = []
+        self._names: list[str] = []
+
+    def __enter__(self) -> "Loader":
+        self._shadowed = {name: sys.modules.pop(name) for name in self.source.shadowing}
+        sys.meta_path.insert(0, self)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        sys.meta_path[:] = [finder for finder in sys.meta_path if finder is not self]
+        for name in self._names:
+            sys.modules.pop(name, None)
+        sys.modules.update(self._shadowed)
+        for module in self._loaded:
+            vars(module).clear()  # Frees the case's memory now, and not at some later collection.
+
+    def load_entry(self) -> ModuleType:
+        module = module_from_spec(self._spec(self.source.entry_name, self.source.entry, package=False))
+        module.__package__ = _PACKAGE  # So that `from . import helper` works too.
+        sys.modules[module.__name__] = module
+        if self.source.entry.lower().endswith(".ipynb"):
+            vars(module)["display"] = sys.modules["IPython.display"].display  # Jupyter has it without an import.
+        self.exec_module(module)
+        return module
+
+    def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
+        found = self.source.locate(name)
+        return self._spec(name, *found) if found else None
+
+    def _spec(self, name: str, path: str | None, package: bool) -> ModuleSpec:
+        spec = ModuleSpec(name, self, origin=path, is_package=package)  # type: ignore[arg-type]
+        spec.has_location = path is not None
+        return spec
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        self._names.append(spec.name)
+
+    def get_source(self, name: str) -> str | None:
+        return self.source.files.get(getattr(sys.modules.get(name), "__file__", ""))
+
+    def exec_module(self, module: ModuleType) -> None:
+        if not (path := getattr(module, "__file__", None)):
+            return
+        statements, broken_cells = self.source.parsed(path)
+        if path == self.source.entry:
+            statements = self.entry_statements
+        for error in broken_cells:
+            self._fail(path, error.lineno or 1, error, {"*"})
+        self._loaded.append(module)
+        setattr(module, STUDENT_MARK, path)
+        outer = self._place
+        for number, statement in enumerate(statements):
+            if (path, number) not in self._skipped:
+                self._move_to((path, number, statement.node.lineno))
+                self._execute(path, statement, module)
+        self._move_to(outer)
+
+    def _move_to(self, place: Place | None) -> None:
+        self._place = place
+        self._on_statement(place)
+
+    def _execute(self, path: str, statement: parsing.Statement, module: ModuleType) -> None:
+        try:
+            exec(statement.code, vars(module))
+        except MemoryError:
+            raise  # What it hoarded would starve the function: the host starts again without this statement.
+        except BaseException as error:
+            self._fail(path, statement.node.lineno, self.root_cause(error), parsing.bound_names(statement.node))
+
+    def _fail(self, path: str, line: int, error: BaseException, names: set[str]) -> None:
+        if not any(error is earlier for earlier in self.lost.values()):
+            self._on_failure(path, line, error)
+        self.lost.update(dict.fromkeys(names, error))
+
+    def root_cause(self, error: BaseException) -> BaseException:
+        """A name is often missing only because the statement that defines it failed."""
+        name = None
+        if isinstance(error, NameError) or (isinstance(error, AttributeError) and isinstance(error.obj, ModuleType)):
+            name = error.name
+        elif isinstance(error, ImportError):
+            name = getattr(error, "name_from", None)
+        return (self.why_missing(name) if name else None) or error
+
+    def why_missing(self, name: str) -> BaseException | None:
+        # A failed `import *` or a broken cell might have defined anything. Only bad syntax is worth blaming so.
+        broken = self.lost.get("*")
+        return self.lost.get(name) or (broken if isinstance(broken, SyntaxError) else None)

@@ -1,0 +1,56 @@
+"""The guest as one portable WebAssembly file. It is made when the grader is packed, or else when it is first needed.
+
+The build hook loads this file by itself, so it imports nothing of the grader's.
+"""
+
+import os
+import sys
+import zlib
+from pathlib import Path
+
+HERE = Path(__file__).parent
+_PACKAGE = HERE.parent.parent
+_GUEST = HERE / "guest"
+_PROTOCOL = _PACKAGE / "model" / "protocol.py"
+_COMPONENTIZE = "import componentize_py; componentize_py.script()"
+
+
+def source_fingerprint() -> str:
+    paths = [*sorted(_GUEST.glob("*.py")), _GUEST / "sandbox.wit", _PROTOCOL, Path(__file__)]
+    whole = b"".join(path.read_bytes() for path in paths)
+    return f"{zlib.crc32(whole):08x}{zlib.adler32(whole):08x}"
+
+
+def shipped(fingerprint: str) -> Path | None:
+    """There is none in a checkout whose guest has been edited."""
+    return next(HERE.glob(f"image-{fingerprint}-*.wasm"), None)
+
+
+def build(folder: Path) -> Path:
+    """Build in an empty folder, in a process of its own so that its memory goes back. Failure is a RuntimeError."""
+    import shutil
+    import subprocess
+
+    shutil.copytree(_GUEST, folder / "app" / "_guest", ignore=shutil.ignore_patterns("__pycache__"))
+    (folder / "app" / "grader" / "model").mkdir(parents=True)
+    for package in ("grader", "grader/model"):
+        (folder / "app" / package / "__init__.py").touch()
+    shutil.copy(_PROTOCOL, folder / "app" / "grader" / "model")
+    # Given no environment to look in, componentize-py puts the host's own packages within the guest's reach.
+    (folder / "environment" / "site-packages").mkdir(parents=True)
+    environment = {
+        **os.environ,
+        **dict.fromkeys(("TMPDIR", "TMP", "TEMP"), str(folder)),
+        "RUST_BACKTRACE": "0",
+        "VIRTUAL_ENV": str(folder / "environment"),
+        "PYTHONPATH": os.pathsep.join(filter(os.path.isabs, sys.path)),
+    }
+    arguments = ["-d", "app/_guest/sandbox.wit", "-w", "sandbox", "componentize", "-p", "app", "_guest.app"]
+    command = [sys.executable, "-c", _COMPONENTIZE, *arguments, "-o", "image.wasm"]
+    done = subprocess.run(command, cwd=folder, env=environment, stdin=subprocess.DEVNULL, capture_output=True)
+    if done.returncode:
+        said = " ".join(" ".join(done.stderr.decode(errors="replace").splitlines()[-2:]).split())[-300:]
+        raise RuntimeError(f"{said or done.returncode}; componentize-py needs 10 GB of address space: see `ulimit -v`")
+    image = folder / "image.wasm"
+    # Two builds differ in how they hash strings, so the name says which this is.
+    return image.rename(folder / f"image-{source_fingerprint()}-{zlib.crc32(image.read_bytes()):08x}.wasm")

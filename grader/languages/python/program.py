@@ -1,0 +1,144 @@
+"""One Python submission as a Program.
+
+A trap loses all that the guest had not yet sent, and sending everything at once is slow. So each case is first tried
+*quickly*: it sends its trace in batches, and gets only a portion of its fuel for each batch. Nearly every case ends
+there. One that traps is run again *carefully* in a new instance: with all its fuel, saying which top-level statement
+it is in, and sending operations one by one from where the quick try fell silent. Runs repeat exactly, so the second
+sees what the first lost.
+
+A new instance costs more than most cases do, so runs share one, unless the code could leave something behind in it.
+"""
+
+from collections.abc import Mapping
+
+from grader.common.errors import GraderError
+from grader.exercise.model import Case, Exercise
+from grader.languages.program import Listener, Variation
+from grader.languages.python.attempt import Attempt
+from grader.languages.python.decoder import Decoder
+from grader.machines.fuel import BRIEF_FUEL, Allowance, allowance
+from grader.machines.machine import Deadline, Guest, Machine
+from grader.model.ending import Edit, Ending, Observation
+from grader.model.protocol import MOST_WARNINGS, Request, Stop, Watch
+from grader.model.report import Frame
+
+_MOST_SKIPPED_STATEMENTS = 8
+_VARIATION_OPERATIONS = 10_000
+_EAGER_OPERATIONS = 4096  # A whole batch.
+_ABRUPT = (Stop.FUEL, Stop.RECURSION, Stop.BLOCKED, Stop.EXIT, Stop.CRASH)
+
+
+class PythonProgram:
+    """No instance is ever shared between two of these."""
+
+    def __init__(self, machine: Machine, files: dict[str, str], exercise: Exercise, deadline: Deadline) -> None:
+        self.files: Mapping[str, str] = files
+        self.warnings: list[Ending] = []
+        self._machine = machine
+        self._exercise = exercise
+        self._deadline = deadline
+        self._guest: Guest | None = None
+        self._skipped: list[tuple[str | None, int]] = []
+        self._is_known_to_load = False
+        if machine.prepare():
+            deadline.restart()
+
+    def close(self) -> None:
+        if self._guest:
+            self._guest.close()
+        self._guest = None
+
+    def run(self, case: Case, listener: Listener, *, briefly: bool = False) -> Ending:
+        allowed = allowance(self._exercise.limits, case)
+        if briefly:
+            allowed = allowed._replace(operations=min(allowed.operations, allowed.brief_operations))
+        while True:
+            was_fresh = not self._guest
+            attempt, ending = self._attempt(case, listener, allowed, {})
+            was_long = ending.stop is Stop.FUEL or attempt.operations > allowed.brief_operations
+            is_surely_a_limit = was_long or (ending.stop is Stop.MEMORY and was_fresh)
+            if not _is_abrupt(attempt, ending) or (briefly and is_surely_a_limit and self._is_known_to_load):
+                break
+            if ending.stop is Stop.FUEL and attempt.tank.is_all_granted and attempt.operations:
+                break  # It has had all its fuel, and never stopped moving.
+            eagerly = Watch.EAGERLY, attempt.operations, attempt.operations + _EAGER_OPERATIONS
+            attempt, ending = self._attempt(case, listener, allowed, {"watch": eagerly})
+            file, number, line = attempt.statement
+            self._is_known_to_load = not (file and _is_abrupt(attempt, ending))
+            if self._is_known_to_load:
+                break
+            ending = ending._replace(frames=(Frame(file or "", max(line, 1), ""),))
+            if len(self._skipped) == _MOST_SKIPPED_STATEMENTS:
+                self._is_known_to_load = True  # As well as it ever will.
+                break
+            self._skipped.append((file, number))
+            self._warn([ending])
+        self._warn(attempt.warnings)
+        if ending.stop is Stop.CRASH:
+            self._require_working_image(case)
+        return ending._replace(was_long=was_long)
+
+    def _warn(self, warnings: list[Ending]) -> None:
+        for warning in warnings:
+            is_new = warning.frames and all(each.frames[-1] != warning.frames[-1] for each in self.warnings)
+            if is_new and len(self.warnings) < MOST_WARNINGS:
+                self.warnings.append(warning)
+
+    def try_variation(self, case: Case, listener: Listener, variation: Variation) -> Ending:
+        request: Request = {"arguments": (variation.call or self._exercise.call).arguments}
+        if variation.edit is not None:
+            request["edit"] = variation.edit
+        limits = self._exercise.limits._replace(fuel=BRIEF_FUEL, operations=_VARIATION_OPERATIONS)
+        return self._attempt(case, listener, allowance(limits, case), request)[1]
+
+    def edits(self) -> tuple[Edit, ...]:
+        case = self._exercise.cases[0]
+        return self._attempt(case, None, allowance(self._exercise.limits, case), {"list_edits": True})[1].edits
+
+    def locate(self, case: Case, first: int, last: int, *, then_stop: bool) -> Observation:
+        return self._watch(case, {"watch": (Watch.STEPS, first, last)}, then_stop)
+
+    def locate_stall(self, case: Case, first: int) -> Observation:
+        return self._watch(case, {"watch": (Watch.STALL, first, first)}, then_stop=True)
+
+    def _watch(self, case: Case, request: Request, then_stop: bool) -> Observation:
+        return self._attempt(case, None, allowance(self._exercise.limits, case), request, then_stop)[0].observation
+
+    def _attempt(
+        self, case: Case, listener: Listener | None, allowed: Allowance, options: Request, stop_when_seen: bool = False
+    ) -> tuple[Attempt, Ending]:
+        exercise = self._exercise
+        request: Request = {
+            "function": exercise.call.function,
+            "arguments": exercise.call.arguments,
+            "stacks": exercise.stacks,
+            "start": case.puzzle.start,
+            "n": case.n,
+            "skip": self._skipped,
+        }
+        request.update(options)
+        if not self._guest:
+            self._guest = self._machine.start(exercise.limits.memory_mb * 2**20)
+            request["files"] = dict(self.files)
+        attempt = Attempt(allowed, Decoder(self.files, len(exercise.stacks), case.n), listener, stop_when_seen)
+        try:
+            ending = attempt.make(self._guest, request, self._deadline)
+        except GraderError:
+            self.close()
+            raise
+        if attempt.trapped or ending.shares_state or ending.stop in (Stop.MEMORY, Stop.NO_FUNCTION, Stop.FORGERY):
+            self.close()
+        return attempt, ending
+
+    def _require_working_image(self, case: Case) -> None:
+        """A crash is the student's only if code that does nothing does not crash too."""
+        idle = PythonProgram(self._machine, {"solution.py": ""}, self._exercise, self._deadline)
+        ending = idle._attempt(case, None, allowance(self._exercise.limits, case), {})[1]
+        idle.close()
+        if ending.stop is Stop.CRASH:
+            raise GraderError("the sandbox is damaged: delete its cache folder and try again")
+
+
+def _is_abrupt(attempt: Attempt, ending: Ending) -> bool:
+    """Whether the guest could not go on, so that its ending may not be the whole story."""
+    return ending.stop is Stop.MEMORY or (attempt.trapped and ending.stop in _ABRUPT and not ending.frames)

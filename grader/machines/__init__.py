@@ -1,0 +1,1 @@
+"""Each machine runs a guest under limits."""

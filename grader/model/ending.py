@@ -1,0 +1,72 @@
+"""How one run of a program ended, and what was seen of it. Only having returned can earn marks."""
+
+from typing import NamedTuple
+
+from grader.model.protocol import Cause, Stop
+from grader.model.report import CallInProgress, Code, Frame
+
+_CODES = {
+    Code.EMPTY_POP: (Stop.EMPTY_POP, Stop.EMPTY_PEEK),
+    Code.UNKNOWN_ITEM: (Stop.UNKNOWN_ITEM,),
+    Code.NOT_A_STACK_OPERATION: (Stop.NOT_A_STACK_OPERATION,),
+    Code.EXCEPTION: (Stop.EXCEPTION, Stop.NO_MODULE, Stop.NO_INPUT, Stop.NO_FILES, Stop.NO_THREADS, Stop.NO_SYSTEM),
+    Code.RECURSION_LIMIT: (Stop.RECURSION,),
+    Code.STEP_LIMIT: (Stop.FUEL, Stop.OPERATIONS),
+    Code.MEMORY_LIMIT: (Stop.MEMORY,),
+    Code.TIME_LIMIT: (Stop.BLOCKED,),
+    Code.ABORTED: (Stop.EXIT, Stop.CRASH, Stop.FORGERY, Stop.DISMISSED),
+    Code.SYNTAX_ERROR: (Stop.SYNTAX_ERROR,),
+    Code.MISSING_FUNCTION: (Stop.NO_FUNCTION, Stop.FUNCTION_REPLACED, Stop.FUNCTION_OUT_OF_REACH),
+    Code.WRONG_SIGNATURE: (Stop.WRONG_SIGNATURE,),
+}
+_CODE_OF = {stop: code for code, stops in _CODES.items() for stop in stops}
+
+
+class Output(NamedTuple):
+    tail: str = ""
+    written: int = 0
+
+
+class Edit(NamedTuple):
+    """A small change to the code, which would undo a mistake of this kind."""
+
+    cause: Cause
+    line: int
+
+
+class Ending(NamedTuple):
+    stop: Stop
+    subject: str = ""
+    """A name that it is about: a stack's, a module's, a function's."""
+    detail: str = ""
+    cause: Cause | None = None
+    frames: tuple[Frame, ...] = ()
+    output: Output = Output()
+    entry: str | None = None
+    """The file that was run."""
+    parameters: str = ""
+    needed: str = ""
+    """A global that the function needs, and that top-level code did not get to set."""
+    needed_from_main: bool = False
+    candidates: tuple[str, ...] = ()
+    """The files that define the function, if there are several."""
+    edits: tuple[Edit, ...] = ()
+    shares_state: bool = False
+    """Whether the code could have changed something that a later case would find."""
+    was_long: bool = False
+    """Whether the run needed more than a brief allowance."""
+
+    @property
+    def code(self) -> Code | None:
+        return _CODE_OF.get(self.stop)
+
+
+class Observation(NamedTuple):
+    """Where the code was at the end of a watched stretch, and for a replay also at each operation in it."""
+
+    frames: tuple[Frame, ...] = ()
+    output: Output = Output()
+    is_final: bool = True
+    calls: tuple[CallInProgress, ...] = ()
+    places: tuple[tuple[int, int], ...] = ()
+    """For each operation, its call and its line."""

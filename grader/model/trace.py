@@ -1,0 +1,36 @@
+"""Reads a trace, which is a string with one character for each operation on a numbered stack."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from grader.model.protocol import FIRST_PUSH, MAX_STACKS, UNKNOWN_ITEM, pop, push
+from grader.model.puzzle import Position
+
+__all__ = ["MAX_ITEMS", "UNKNOWN_ITEM", "alphabet", "decode", "operations", "pop", "push"]
+
+MAX_ITEMS = 1000
+
+
+def decode(operation: str) -> tuple[int, int | None]:
+    """The stack, and the item pushed or None for a pop."""
+    item, stack = divmod(ord(operation) - FIRST_PUSH, MAX_STACKS)
+    return stack, (item if item >= 0 else None)
+
+
+@lru_cache(maxsize=64)
+def alphabet(stacks: int, items: int) -> frozenset[str]:
+    """Every operation that a trace on such a puzzle may hold."""
+    pushes = {push(stack, item) for stack in range(stacks) for item in range(items + 1)}
+    return frozenset(pushes.union(map(pop, range(stacks))))
+
+
+def operations(trace: str, start: Position) -> Iterator[tuple[bool, int, int]]:
+    """Each operation as (is a push, stack, item), with the item that a pop took filled in."""
+    stacks = [list(stack) for stack in start]
+    meanings = {operation: decode(operation) for operation in set(trace)}
+    for stack, item in map(meanings.__getitem__, trace):
+        if item is None:
+            yield False, stack, stacks[stack].pop() if stacks[stack] else UNKNOWN_ITEM
+        else:
+            stacks[stack].append(item)
+            yield True, stack, item

@@ -1,0 +1,95 @@
+"""How much work a case may do, and that nothing else decides its score."""
+
+import random
+from dataclasses import replace
+
+import pytest
+from helpers import CORRECT, EXAMPLES, LONG, correct_after, exercise, graded, variant, with_body
+
+from grader.machines.fuel import Tank, allowance, submission_seconds
+
+ADJACENT = (EXAMPLES / "hanoi-adjacent/passed/recursive.py").read_text()
+DRAWING = (
+    "\nimport tracked_stack as t\npush = t.Stack.push\nt.Stack.push = lambda s, x: (push(s, x), sum(range(120)))\n"
+)
+
+
+def test_the_allowances_are_those_of_the_docs():
+    hanoi = exercise()
+    small, large = (allowance(hanoi.limits, hanoi.cases[place]) for place in (0, 9))
+    assert (small.fuel, small.operations, small.paid_operations) == (5_500_200_000, 100_006, 6)
+    assert (large.fuel, large.operations, large.paid_operations) == (10_204_600_000, 1_006_138, 118_098)
+    assert (large.loading_fuel, large.fuel_per_operation, large.brief_operations) == (10**10, 10**7, 10_234)
+    assert 26 < submission_seconds(hanoi) < 27
+    assert submission_seconds(replace(hanoi, cases=hanoi.cases[:1] * 151)) > 15 * 25
+
+
+def test_operations_win_fuel_back_up_to_the_brim_and_only_so_often():
+    allowed = allowance(exercise().limits, exercise().cases[0])._replace(fuel=100, fuel_per_operation=10)
+    tank = Tank(allowed, 100)
+    assert [tank.settle(*pair) for pair in ((50, 2), (95, 2), (10, 3), (5, 1))] == [70, 100, 30, 5]
+    sparing = Tank(allowed._replace(paid_operations=0), 100, portion=40)
+    assert [(sparing.settle(0, 1), sparing.is_all_granted) for _ in "ab"] == [(40, False), (20, True)]
+
+
+@pytest.mark.parametrize(("source", "rules", "score"), [(ADJACENT, "hanoi-adjacent", 10), (LONG, "hanoi", 7)], ids="ab")
+def test_drawing_costs_no_marks_however_many_moves_there_are(tmp_path, source, rules, score):
+    limited = replace(exercise(rules, sizes="8"), limits=exercise().limits._replace(fuel=10**8, fuel_per_move=0))
+    assert graded(source + DRAWING, limited).score == score
+    assert graded(with_body("sum(range(120 * 6560))"), limited).headline.code == "step-limit"
+
+
+def test_the_replay_has_the_fuel_that_the_marked_run_had(tmp_path):
+    limited = variant(tmp_path, "sizes: 10\nlimits: {fuel: 300000000, fuel_per_move: 0}")
+    (replay,) = graded(CORRECT + DRAWING.replace("120", "500"), limited, replay_steps=9000).replays
+    assert (len(replay.steps), replay.steps[-1].line) == (2046, 10)
+
+
+LEAVING = [
+    "import math\nmath.count = vars(math).get('count', 0) + 1\ncount = math.count",
+    "import sys\nsys.path.append(1)\ncount = len(sys.path)",
+    "import sys\nsetattr(sys, 'count', getattr(sys, 'count', 0) + 1)\ncount = sys.count",
+    "import logging\nlog = logging.getLogger()\nlog.addHandler(logging.NullHandler())\ncount = len(log.handlers)",
+    "kind = type(src)\ntry: kind.uses += 1\nexcept AttributeError: kind.uses = 1\ncount = kind.uses",
+    "__builtins__['uses'] = count = __builtins__.get('uses', 0) + 1",
+    "import os\nos.environ['A'] = os.getenv('A', '') + 'a'\ncount = len(os.getenv('A'))",
+    "import decimal\ndecimal.getcontext().prec += 1\ncount = decimal.getcontext().prec - 28",
+]
+
+
+@pytest.mark.parametrize("leaving", LEAVING, ids=range(len(LEAVING)))
+def test_no_run_finds_what_an_earlier_one_left(leaving):
+    source = with_body(f"{leaving}\nif count == 1 and n != 2:\n    move(n, src, buf, dest)")
+    report = graded(source, sizes="1-4", replay_steps=100)
+    assert [case.score for case in report.cases] == [10, 0, 10, 10]
+    assert report.replays[2].steps[0].line
+    assert graded(with_body(f"{leaving}\nif count > 1:\n    move(n, src, buf, dest)")).score == 0
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_shuffling_the_cases_or_grading_each_alone_changes_no_score(tmp_path, seed):
+    chance = random.Random(seed)
+    groups = "".join(
+        f"  - {{sizes: 3, start: {{given: {{src: {a}, buf: {b}}}}}}}\n" for a, b in (([3, 2], [1]), ([3], [2, 1]))
+    )
+    whole = variant(tmp_path, f"sizes: 1-4\noptimum: shortest\nlimits: {{fuel: 700000000}}\ncases:\n{groups}")
+    acts = ["pass", "while True: pass", "while True: pass", "sum(range(300_000))", "assert count == 1", "return"]
+    body = [chance.choice(LEAVING)]
+    body += [
+        f"if (n, len(buf)) == {case.n, len(case.puzzle.start[1])}:\n    {chance.choice(acts)}" for case in whole.cases
+    ]
+    source = correct_after("\n".join([*body, "move(len(buf), buf, dest, src)"]), "") + "\n"
+
+    def scores(cases):
+        return [case.score for case in graded(source, replace(whole, cases=tuple(cases))).cases]
+
+    together = dict(zip(whole.cases, scores(whole.cases), strict=True))
+    shuffled = chance.sample(whole.cases, len(whole.cases))
+    assert scores(shuffled) == [together[case] for case in shuffled]
+    assert [scores([case])[0] for case in whole.cases] == list(together.values())
+
+
+def test_a_stack_may_be_called_clock(tmp_path):
+    clock = variant(tmp_path, "stacks: [src, clock, dest]\ncall: solve(n, src, clock, dest)\nsizes: 2")
+    report = graded(with_body("dest.push(src.pop())\nbuf.pop()"), clock, replay_steps=100)
+    assert (report.headline.line, report.replays[0].steps[0].line) == (3, 2)
