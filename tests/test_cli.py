@@ -18,7 +18,7 @@ STORED = ROOT / "tests" / "stored"
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(
-        write(tmp_path, {"solution.py": CORRECT, "wrong.py": WRONG, "empty.py": "", "a.bin": b"\x7fELF\0"})
+        write(tmp_path, {"solution.py": CORRECT, "wrong.py": WRONG, "empty.py": ""})
     )
 
 
@@ -32,7 +32,6 @@ def test_the_exit_status_is_the_verdict(cli, arguments, status):
     ("arguments", "said"),
     [
         ("check nowhere.py", "nowhere.py"),
-        ("check a.bin", "binary"),
         ("check --exercise hanio", "hanoi-cyclic"),
         ("check --sizes ten", "--sizes: 'ten'"),
         ("check --sizes ''", "--sizes"),

@@ -45,9 +45,7 @@ class Decider(NamedTuple):
         distinct = {(*version.submission.files.items(),): number for number, version in enumerate(work.versions)}
         if len(distinct) > _MOST_RIVALS:
             return Decision(_look(f"Nothing says which of {len(distinct):,} attempts is the newest."))
-        decisions = [
-            self._decide(work.versions[number], work.earlier)._replace(version=number) for number in distinct.values()
-        ]
+        decisions = [self._decide(work.versions[number], work)._replace(version=number) for number in distinct.values()]
         if failure := next((each for each in decisions if _has_failed(each.result)), None):
             return failure
         if len({_earned(each.result) for each in decisions}) == 1:
@@ -55,10 +53,12 @@ class Decider(NamedTuple):
         scores = "; ".join(f"{work.versions[each.version].place} earns {_earned(each.result)}" for each in decisions)
         return Decision(_look(f"Nothing says which attempt is the newest: {scores}."))
 
-    def _decide(self, version: Version, earlier: dict[str, str]) -> Decision:
-        submission = version.submission
+    def _decide(self, version: Version, work: Work) -> Decision:
+        submission, earlier = version.submission, work.earlier
+        if version.doubt:
+            return Decision(_look(version.doubt))
         if not (refusal := submission.refusal):
-            return Decision(self._confirmed(self._answer(submission), version, earlier))
+            return Decision(self._confirmed(self._answer(submission), version, work))
         if refusal.code is Code.SOURCE_LIMIT:
             return Decision(_look(refusal.message))
         if not earlier:
@@ -102,16 +102,16 @@ class Decider(NamedTuple):
     def _without_answers(self, files: dict[str, str]) -> dict[str, str]:
         return {name: text for name, text in files.items() if not self.exercise.seems_answered_in(text)}
 
-    def _confirmed(self, result: Report | Doubt, version: Version, earlier: dict[str, str]) -> Report | Doubt:
-        """A zero stands only if no other reading of what was sent earns more."""
-        if isinstance(result, Doubt) or result.score != 0:
+    def _confirmed(self, result: Report | Doubt, version: Version, work: Work) -> Report | Doubt:
+        """A score stands only if no other reading of what was sent earns more."""
+        if isinstance(result, Doubt) or result.score in (None, result.max_score):
             return result
-        for what, files in self._other_readings(result, version, earlier):
+        for what, files in self._other_readings(result, version, work):
             other = self._answer(version.submission._replace(files=files))
             if _has_failed(other):
                 return other
-            if _earned(other) != "0":
-                return _look(f"It earns 0, but {what} earns {_earned(other)}.")
+            if isinstance(other, Doubt) or (other.score or 0) > (result.score or 0):
+                return _look(f"It earns {result.score}, but {what} earns {_earned(other)}.")
         headline = result.headline
         if headline and headline.code is Code.SYNTAX_ERROR and headline.file == typed.FILE_NAME:
             return _look(f"The site's text box may have spoilt the code. {headline.message}")
@@ -119,16 +119,14 @@ class Decider(NamedTuple):
             return _look(f"{headline.message} The answer may be in {listed(version.documents, 3)}.")
         return result
 
-    def _other_readings(
-        self, report: Report, version: Version, earlier: dict[str, str]
-    ) -> Iterator[tuple[str, dict[str, str]]]:
-        files = version.submission.files
-        if version.packed:
-            yield "the code in its archive", version.packed
-        if earlier and _code(report) in _NOT_THE_ANSWER:
-            yield "an older attempt", self._without_answers(files) | earlier
-        elif self._without_answers(earlier).keys() - files.keys():
+    def _other_readings(self, report: Report, version: Version, work: Work) -> Iterator[tuple[str, dict[str, str]]]:
+        files, earlier = version.submission.files, work.earlier
+        if earlier and (work.may_be_one_attempt or _code(report) in _NOT_THE_ANSWER):
+            yield "an older file", self._without_answers(files) | earlier
+        if not report.score and self._without_answers(earlier).keys() - files.keys():
             yield "with the files of an older attempt it", self._without_answers(earlier) | files
+        if not report.score and version.spare:
+            yield "the code in its archive or text file", version.spare
 
 
 def _look(why: str) -> Doubt:

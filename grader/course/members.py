@@ -8,7 +8,7 @@ from grader.common.text import listed
 from grader.course import names
 from grader.course.adjustments import Adjustment
 from grader.course.download.archives import is_archive
-from grader.course.gradebook.matching import Match, Matcher
+from grader.course.gradebook.matching import Group, Match, Matcher
 from grader.course.gradebook.roster import Roster
 from grader.course.sheet.form import Row
 from grader.course.students import Student, labelled
@@ -40,12 +40,17 @@ class Class(NamedTuple):
 
 
 def assemble(students: list[Student], roster: Roster | None, adjustments: list[Adjustment]) -> Class:
-    whole = _matched(students, roster) if roster else Class([_as_sent(student) for student in students], [], [], [])
+    whole = _matched(students, roster) if roster else _unmatched(students)
     if adjustments:
         _adjust([*whole.members, *whole.absent], roster, adjustments)
     members = whole.members + [member for member in whole.absent if member.adjustment]
     members.sort(key=lambda member: (names.words(member.name), member.name, member.id))
     return whole._replace(members=members, absent=[member for member in whole.absent if not member.adjustment])
+
+
+def _unmatched(students: list[Student]) -> Class:
+    groups = [each.label for each in students if each.sender.group == each.sender.name]
+    return Class([_as_sent(student) for student in students], [], groups, [])
 
 
 def _as_sent(student: Student) -> Member:
@@ -72,7 +77,7 @@ def _matched(students: list[Student], roster: Roster) -> Class:
         for row in match.rows:
             if row not in own:
                 whole.unplaced.append(f"{student.label} is not the only submission that fits {sheet.label(row)}")
-        if match.is_group and own and not sheet.form.groups:
+        if match.group is Group.ONE_MEMBER and own:
             whole.part_named_groups.append(f"{student.label} went to {sheet.label(own[0])} alone")
     taken = {member.row.line for member in whole.members if member.row}
     for row in sheet.form.rows:
@@ -96,13 +101,13 @@ def _may_hold_code(student: Student) -> bool:
 def _on_row(student: Student, match: Match, row: Row, roster: Roster) -> Member:
     member, sheet = _as_sent(student), roster.sheet
     member.row, member.late = row, member.late or sheet.form.is_late(row)
-    if match.is_group:
-        member.group, member.id = member.name, _first_id(row, roster) if sheet.form.groups else member.id
+    if match.group:
+        member.group, member.id = member.name, _first_id(row, roster) if match.group is Group.WHOLE else member.id
     elif student.site is sheet.site and sheet.form.own_id is not None:
         member.group = ""  # The sheet has shown that it is a person, whatever the name suggested.
     if name := names.shown(sheet.name(row)):
         member.name, member.id = name, member.id or names.shown(match.by_id) or member.name
-    elif match.is_group:
+    elif match.group:
         member.name = member.id
     return member
 

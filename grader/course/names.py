@@ -11,7 +11,8 @@ _ABOUT_THE_WORK = re.compile(
     r"(hanoi|towers?|towers?ofhanoi|sort|stacks?|solutions?|solver?|main|src|source|code|python|py|labs?|hw|homework"
     r"|assign(ment)?|ex(ercise)?|project|task|problem|part|question|week|final|new|old|fixed|copy|draft|backup|version"
     r"|tests?|late|(re)?submissions?|downloads?|export|class|course|section|handin|repos?|work|report|writeup|notes"
-    r"|readme|recursive|iterative|my|of|the|starter|template|attempt|untitled|master|files?|archive|[a-z]?)\d{0,2}"
+    r"|readme|recursive|iterative|my|of|the|starter|template|attempt|untitled|master|files?|archive|try|first|second"
+    r"|third|[aepqv]|)\d{0,2}|[a-z]"
 )
 
 

@@ -4,11 +4,11 @@ from pathlib import Path
 
 from grader.course.deciding import Ungraded
 from grader.course.gradebook.filling import Filled
+from grader.course.gradebook.reading import Sheet
 from grader.course.members import Class
 from grader.course.overview import Notice, Result
 from grader.model.report import Status
 
-_TOO_MANY_TO_BE_CHANCE = 4
 _UNGRADED = {
     Status.GRADER_ERROR: ("The grader failed", "Mend what is named, and run again."),
     Ungraded.NO_CODE: ("No code to grade", "Look at the work, and give a score with --adjust."),
@@ -19,30 +19,24 @@ _UNGRADED = {
 }
 
 
-def about_the_work(results: list[Result]) -> list[Notice]:
+def about_the_work(results: list[Result], whole: Class) -> list[Notice]:
     notices = [
         Notice(title, [_said(each) for each in results if each.mark.status is status and each.score is None], step)
         for status, (title, step) in _UNGRADED.items()
     ]
-    judged = [each for each in results if each.mark.score is not None]
-    if len(judged) >= _TOO_MANY_TO_BE_CHANCE and all(each.mark.status is Status.NOT_RUN for each in judged):
-        step = "Check --exercise and --call, and that this is the right download, before you upload."
-        notices.insert(0, Notice("Nobody's code could be run", [_said(judged[0])], step))
-    return notices
+    title = "May be a group, whose other members the download does not name"
+    return [*notices, Notice(title, whole.part_named_groups, "Give the others their score with --adjust.")]
 
 
-def about_the_sheet(whole: Class, filled: Filled, losses: str) -> list[Notice]:
+def about_the_sheet(whole: Class, filled: Filled, sheet: Sheet) -> list[Notice]:
+    losses, caution = "" if sheet.form.upload else sheet.table.losses, sheet.form.caution
     return [
+        Notice("The scale", [caution] if caution else [], "Make sure of it before you upload."),
         Notice(
             "No row in the gradebook is surely theirs",
             whole.unplaced,
             "Their scores are in grades.csv. Give each to its row's id with --adjust, name the column that the "
             "files go by with --id-column, or rename the files.",
-        ),
-        Notice(
-            "May be a group, whose other members the download does not name",
-            whole.part_named_groups,
-            "Give the others their score with --adjust.",
         ),
         Notice(
             "Already has another grade, which was kept",

@@ -8,6 +8,7 @@ import filecmp
 import os
 import re
 import shutil
+import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -34,9 +35,10 @@ def is_results_folder(path: Path) -> bool:
 def file_stems(labels: list[str]) -> list[str]:
     """A name for each student's files that is safe, and distinct, on every system."""
     stems = []
+    encoding = sys.getfilesystemencoding()
     used: dict[str, int] = {}
     for label in labels:
-        words = re.findall(r"\w+", label)
+        words = re.findall(r"\w+", label.encode(encoding, "replace").decode(encoding))
         base = "-".join(words)
         base = base if len(base) <= 50 else f"{base[:36]}-{base[-13:]}"
         base = f"student-{base}".rstrip("-") if not base or _WINDOWS_DEVICES.fullmatch(base) else base

@@ -27,10 +27,12 @@ from grader.exercise.model import Exercise
 from grader.languages.installed import PYTHON_MACHINE
 from grader.machines.fuel import submission_seconds
 from grader.machines.machine import SLOWEST_MACHINE
+from grader.model.report import Code
 from grader.submission.model import Refused
 from grader.submission.tree import Folder, Node, is_source
 
 MOST_STUDENTS = 50_000
+_TOO_MANY_TO_BE_CHANCE = 3
 _MOST_GRADINGS_FOR_ONE = 10
 
 
@@ -75,7 +77,7 @@ def grade_course(request: Request, on_progress: Callable[[int, int], None]) -> S
         )
         graded = _grade_members(request, whole.members, out.staging, fates, on_progress)
 
-        needs, steps = notices.about_the_work(graded), []
+        needs, steps = notices.about_the_work(graded, whole), []
         files = {results.GRADES: overview.grades_csv(exercise, graded), results.FILES: overview.files_csv(fates)}
         site = Counter(student.site for student in everyone if student.site is not sites.PLAIN).most_common(1)
         site_of_most = site[0][0] if site else sites.PLAIN
@@ -85,7 +87,7 @@ def grade_course(request: Request, on_progress: Callable[[int, int], None]) -> S
             filled = filling.fill(sheet, scores, replace=request.replace)
             files[filling.file_name(sheet)] = filled.content
             upload = filled.content if sheet.site is site_of_most else None
-            needs += notices.about_the_sheet(whole, filled, "" if sheet.form.upload else sheet.table.losses)
+            needs += notices.about_the_sheet(whole, filled, sheet)
             steps.append(_upload_step(request.out, sheet, filled.cells))
         names = [name for each in graded for name in (each.report, each.page) if name]
         if site_of_most.has_feedback_upload:
@@ -180,6 +182,7 @@ def _grade_members(
         for job, mark in finished:
             marks[job.number] = mark or marker.fail(job, "its process died twice")
             on_progress(len(marks), len(everyone))
+    marks = _doubting_a_wrong_download(marks)
     graded = []
     for number, member in enumerate(everyone):
         mark, stem = marks[number], stems[number]
@@ -189,6 +192,15 @@ def _grade_members(
         report = "" if isinstance(mark.status, Ungraded) else marking.report_name(stem, request.format)
         graded.append(Result(member, mark, score, report, marking.page_name(stem)))
     return graded
+
+
+def _doubting_a_wrong_download(marks: dict[int, Mark]) -> dict[int, Mark]:
+    codes = [mark.code for mark in marks.values() if mark.score is not None]
+    if len(codes) < _TOO_MANY_TO_BE_CHANCE or not {Code.MISSING_FUNCTION, Code.WRONG_SIGNATURE}.issuperset(codes):
+        return marks
+    why = "Nobody's code fits the call: check --exercise and --call, and that this is the right download."
+    doubt = Mark(Ungraded.NEEDS_LOOK, None, why)
+    return {number: mark if mark.score is None else doubt for number, mark in marks.items()}
 
 
 def _origin(everyone: list[Student]) -> str:

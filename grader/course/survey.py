@@ -16,10 +16,11 @@ from grader.submission.model import Refused
 from grader.submission.tree import ENVIRONMENT, File, Folder, Node, file_on_disk, folder_on_disk, is_source
 
 _DEEPEST = 6
-_MOST_SIDE_BY_SIDE = 20
+_MOST_SIDE_BY_SIDE = 60
 _LOOKED_AT = 50
 _MORE_THAN_ONE_STUDENT_WRITES = 5
 _NOBODYS = re.compile(r"(?i)readme(\.\w+)?|index\.html?|.*\.(csv|tsv|xlsx?)")
+_SHEET_WORD = re.compile(r"\d|grad|mark|score|not[ae]|roster|list|student|sheet|result|adjust")
 
 
 class Download(NamedTuple):
@@ -79,9 +80,9 @@ class Surveyor:
             survey.downloads.append(Download(site, folder, parts))
         claimed = {part.top for part in parts}
         rest = [node for node in nodes if node not in claimed]
-        nobodys = [node for node in rest if _is_nobodys(node)]
+        nobodys = dict.fromkeys(filter(self._is_nobodys, rest))
         survey.set_aside.extend((node, "a sheet or a page that lies beside the submissions") for node in nobodys)
-        rest = [node for node in rest if not _is_nobodys(node)]
+        rest = [node for node in rest if node not in nobodys]
         classes = self._classes_among(rest, depth)
         for inner in classes.values():
             survey.extend(inner)
@@ -99,36 +100,58 @@ class Surveyor:
                 return ENVIRONMENT
         return node.junk
 
+    def _is_nobodys(self, node: Node) -> bool:
+        if not isinstance(node, File) or is_source(node.name) or not _NOBODYS.fullmatch(node.name):
+            return False
+        words = [word for word in names.personal_words(_stem(node)) if not _SHEET_WORD.search(word)]
+        is_named_after_somebody = len(words) == len(names.words(_stem(node))) > 1
+        return not (is_named_after_somebody or self._is_student(_stem(node)))
+
     def _classes_among(self, nodes: list[Node], depth: int) -> dict[Node, Survey]:
         holders = [node for node in nodes if isinstance(node, Folder) or is_archive(node.name)]
         loose = sum(isinstance(node, File) and is_source(node.name) for node in nodes)
-        if depth == _DEEPEST or len(holders) > _MOST_SIDE_BY_SIDE * 3 or loose > _MOST_SIDE_BY_SIDE:
-            return {}
-        classes = {}
-        for node in holders:
+        # A folder called "late" may lie among any number of students. Whole downloads lie among few.
+        nameless = [node for node in holders if isinstance(node, Folder) and not names.personal_words(node.name)]
+        looked_at = holders if len(holders) + loose <= _MOST_SIDE_BY_SIDE else nameless[:_MOST_SIDE_BY_SIDE]
+        surveys = {}
+        for node in looked_at if depth < _DEEPEST else ():
             if not self._is_student(_stem(node)):
                 with suppress(Refused, Damaged, OSError):  # Then it is a student's, and is reported as theirs.
                     folder = self._opener.open(node) if isinstance(node, File) else node
-                    if isinstance(folder, Folder) and self._is_class(node, inner := self._survey(folder, depth + 1)):
-                        classes[node] = inner
+                    assert isinstance(folder, Folder)
+                    surveys[node] = self._survey(folder, depth + 1)
+        answers = {node: self._answers(inner) for node, inner in surveys.items()}
+        # With a hanoi.py in it, a named folder is somebody's own, and then its like are too.
+        are_students = any(() in found and names.personal_words(_stem(node)) for node, found in answers.items())
+        classes = {
+            node: inner for node, inner in surveys.items() if self._is_class(node, inner, answers[node], are_students)
+        }
         # One student's folder must not pass for a class, whatever the files in it are called.
         others = len(holders) - len(classes) + loose
         people = len(set().union(*(inner.people for inner in classes.values())))
         named = len({words for node in classes if (words := names.personal_words(_stem(node)))})
-        return classes if (people > others or not others) and not people == 1 < named else {}
+        if (others and people <= others) or people == 1 < named:
+            return {node: inner for node, inner in classes.items() if node in nameless}
+        # Beside a section, a folder whose answers are all named after people is one too.
+        small = (node for node, inner in surveys.items() if classes and node not in classes)
+        return classes | {node: surveys[node] for node in small if all(answers[node] or [()])}
 
-    def _is_class(self, node: Node, inner: Survey) -> bool:
+    def _is_class(self, node: Node, inner: Survey, answers: list[tuple[str, ...]], are_students: bool) -> bool:
         if any(each.site is not sites.PLAIN or each.folder.path != node.path for each in inner.downloads):
             return True
-        parts = [part for download in inner.downloads for part in download.parts][:_LOOKED_AT]
-        if any(self._is_student(_stem(part.node)) for part in parts):
+        stems = [_stem(part.node) for download in inner.downloads for part in download.parts][:_LOOKED_AT]
+        people = set(filter(None, answers))
+        if any(map(self._is_student, stems)) or len(answers) >= _MORE_THAN_ONE_STUDENT_WRITES:
             return True
-        solving = [names.personal_words(_stem(part.node)) for part in parts if self._holds_solution(part.node)]
-        if len(set(filter(None, solving))) > 1 or len(solving) >= _MORE_THAN_ONE_STUDENT_WRITES:
-            return True
+        if names.personal_words(_stem(node)):
+            return len(people) > 1 and not are_students
         # A folder called "submissions" is nobody's, unless what is in it is just as nameless.
-        is_nameless = not names.personal_words(_stem(node))
-        return is_nameless and all(solving) and any(names.personal_words(_stem(part.node)) for part in parts)
+        return len(people) > 1 or (all(answers) and any(map(names.personal_words, stems)))
+
+    def _answers(self, inner: Survey) -> list[tuple[str, ...]]:
+        """For each thing in it that holds an answer, the words of its name that may be somebody's."""
+        nodes = [part.node for download in inner.downloads for part in download.parts][:_LOOKED_AT]
+        return [names.personal_words(_stem(node)) for node in nodes if self._holds_solution(node)]
 
     def _holds_solution(self, node: Node) -> bool:
         if is_archive(node.name):
@@ -142,7 +165,3 @@ class Surveyor:
 
 def _stem(node: Node) -> str:
     return node.name if isinstance(node, Folder) else archives.stem(node.name)
-
-
-def _is_nobodys(node: Node) -> bool:
-    return isinstance(node, File) and not is_source(node.name) and bool(_NOBODYS.fullmatch(node.name))

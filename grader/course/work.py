@@ -30,15 +30,17 @@ class Version(NamedTuple):
 
     place: str
     submission: Submission
-    packed: dict[str, str]
-    """Code in its archives, which were passed over because the answer lay beside them."""
+    spare: dict[str, str]
+    """Code in its archives or text files, which were passed over because the answer lay beside them."""
     documents: list[str]
+    doubt: str = ""
 
 
 class Work(NamedTuple):
     versions: list[Version]
     earlier: dict[str, str]
     """The code of the older attempts, with only the latest one's answer."""
+    may_be_one_attempt: bool = False
 
 
 class Reader:
@@ -56,7 +58,10 @@ class Reader:
         try:
             older = [self._version(attempt) for attempt in student.older]
             self.fates = {node: OLDER if fate == CODE else fate for node, fate in self.fates.items()}
-            versions = [self._version(attempt) for attempt in student.newest]
+            versions = [
+                self._version(attempt)._replace(doubt=max(part.doubt for part in attempt.parts))
+                for attempt in student.newest
+            ]
         except (Damaged, OSError) as why:
             for attempt in (*student.older, *student.newest):
                 self.fates.update({part.node: "could not be read" for part in attempt.parts})
@@ -66,7 +71,8 @@ class Reader:
             if self._has_answer(version.submission):
                 earlier = {name: text for name, text in earlier.items() if not self._exercise.seems_answered_in(text)}
             earlier |= version.submission.files
-        return Work(versions, earlier)
+        is_beside = any(attempt.download is student.newest[0].download for attempt in student.older)
+        return Work(versions, earlier, student.site.keeps_one_attempt and is_beside)
 
     def _has_answer(self, submission: Submission) -> bool:
         return any(map(self._exercise.seems_answered_in, submission.files.values()))
@@ -82,7 +88,10 @@ class Reader:
         loose = assemble(self._name, files, limits)
         packed = [(path, file) for path, file in files if is_archive(path)]
         if not packed:
-            return Version(attempt.place, loose, {}, documents)
+            texts = [(f"{path}.py", file) for path, file in files if path in documents and path.endswith(".txt")]
+            in_texts = assemble(self._name, texts, limits).files if texts else {}
+            answers = {name: text for name, text in in_texts.items() if self._exercise.seems_answered_in(text)}
+            return Version(attempt.place, loose, answers, documents)
         # An archive beside the answer is most likely a backup.
         is_backup = self._has_answer(loose)
         before = set(self.fates)

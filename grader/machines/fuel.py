@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from grader.exercise.model import Case, Exercise, Limits
 
-BRIEF_FUEL = 200_000_000  # About 10 ms.
+BRIEF_FUEL = 150_000_000  # Under 10 ms.
 _BRIEF_OPERATIONS = 4096
 _SLOWEST_FUEL_PER_SECOND = 2_000_000_000
 _DRAWING_SECONDS = 0.0005

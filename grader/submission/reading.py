@@ -16,6 +16,7 @@ from grader.common.errors import UsageError
 from grader.common.text import listed, printable
 from grader.exercise.model import Limits
 from grader.model.report import Code
+from grader.submission import foreign
 from grader.submission.model import Refused, Submission
 from grader.submission.tree import File, file_on_disk, folder_on_disk, is_source
 
@@ -33,14 +34,11 @@ def read_submission(path: Path, limits: Limits) -> Submission:
         if path.is_symlink() or not stat.S_ISREG(mode):
             raise UsageError(printable(f"{path} is a link or a special file; give the path of the file itself"))
         # The user has named this file, so it counts as Python whatever its name ends with.
-        submission = assemble(name, [(name, file_on_disk(name, path))], limits, is_source=lambda _: True)
+        return assemble(name, [(name, file_on_disk(name, path))], limits, is_source=lambda _: True)
     except Refused as refusal:
         return Submission(printable(name), {}, refusal)
     except OSError as error:
         raise UsageError(printable(f"{error.filename or path}: {error.strerror}")) from None
-    if submission.refusal and submission.refusal.code is Code.UNREADABLE:
-        raise UsageError(submission.refusal.message)
-    return submission
 
 
 def assemble(
@@ -102,10 +100,18 @@ def _too_large(path: str, kilobytes: int) -> Refused:
 
 
 def decode(path: str, content: bytes) -> str:
+    if not (kind := foreign.kind_of_bytes(content)):
+        text = _as_text(path, content)
+        if not (kind := foreign.kind_of_text(text)):
+            return text
+    raise Refused(Code.UNREADABLE, f"{path} is {kind}, not Python source. Send the code as plain text in a .py file.")
+
+
+def _as_text(path: str, content: bytes) -> str:
     """As Python would, except that UTF-16, and a stray byte in a comment or a string, are let pass."""
     if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return _normalised(content.decode("utf-16", "replace"))
-    if b"\0" in content or content.startswith((b"%PDF-", rb"{\rtf")):
+    if b"\0" in content:
         raise Refused(Code.UNREADABLE, f"{path} is a binary file, not Python source.")
     first_lines = (line.decode(errors="ignore").encode() for line in content[:1000].splitlines(keepends=True))
     with suppress(SyntaxError, LookupError, UnicodeError):

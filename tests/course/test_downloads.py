@@ -42,6 +42,32 @@ CLASSES = {
         {"monday/ada.py": CORRECT, "monday/bo.py": LONG, "friday/cy/h.py": IDLE, "friday/di/h.py": LONG},
         {"ada": 100, "bo": 70, "cy": 0, "di": 70},
     ),
+    "small sections": (
+        {"Monday/s01.py": CORRECT, "Monday/s02.py": LONG, "Tuesday/li_wu.py": LONG, "Tuesday/omar.pdf": PDF},
+        {"s01": 100, "s02": 70, "li_wu": 70, "omar": NO_CODE},
+    ),
+    "a folder of late work": (
+        {"ada.py": CORRECT, "bo.py": LONG, "cy.py": LONG, "late/bo.py": CORRECT, "late/di.py": LONG},
+        {"ada": 100, "bo": LOOK, "cy": 70, "di": 70},
+    ),
+    "drafts with odd names": (
+        {**{f"ada/{name}.py": CORRECT for name in ("fast", "pegs", "rings")}, "bo/h.py": LONG},
+        {"ada": 100, "bo": 70},
+    ),
+    "more that is not code": (
+        {
+            "ada.py": "public class A {}",
+            "bo.py": "https://example.edu/x",
+            "cy_li.xlsx": "",
+            "di/h.py": IDLE,
+            "di/h.txt": LONG,
+        },
+        {"ada": NO_CODE, "bo": NO_CODE, "cy_li": NO_CODE, "di": LOOK},
+    ),
+    "Canvas: a second part like a resubmission": (
+        {"ada_311_9001_p.py": LONG, "ada_311_9002_p-2.py": IDLE},
+        {"ada": LOOK},
+    ),
     "a lone student": ({"ada/pegs.py": USES_HELPER, "ada/moves.py": HELPER}, {"ada": 100}),
     "a lone student with drafts": ({"ada/hanoi.py": CORRECT, "ada/src/hanoi_old.py": CORRECT}, {"ada": 100}),
     "one name twice": ({"ada.py": CORRECT, "ada.zip": zipped({"x.py": LONG})}, {"ada.py": 100, "ada.zip": 70}),
@@ -204,7 +230,9 @@ def test_each_student_gets_their_own_score_or_is_listed(grade, tmp_path, name, k
     files, expected = CLASSES[name]
     run = grade(write(tmp_path, {"d.zip": zipped(files)}) / "d.zip" if kind == "zip" else files)
     assert (run.status, run.scores) == (0, expected)
-    listed = re.findall(r"(?m)^    (\w[^:(]*?)(?: \(\w+\))?:", run.needs.partition("Not in feedback.zip")[0])
+    listed = re.findall(
+        r"(?m)^    (\w[^:(]*?)(?: \(\w+\))?:", re.split("Not in feedback.zip|May be a group", run.needs)[0]
+    )
     assert set(listed) == {name for name, score in expected.items() if score in (NO_CODE, LOOK)}
     listed = [row["file"].partition("/")[2] for row in run.table("files.csv")]
     for path in files:
@@ -309,7 +337,9 @@ def test_no_submissions_is_an_error_that_says_what_was_seen(grade):
 
 
 def test_a_class_in_which_nothing_runs_is_questioned(grade):
-    assert "--call" in grade({f"{name}.py": CORRECT.replace("solve", "hanoi") for name in "abcd"}).needs
+    run = grade({f"{name}.py": CORRECT.replace("solve", "hanoi") for name in "abc"})
+    assert "--call" in run.needs
+    assert set(run.scores.values()) == {LOOK}
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="making links needs a privilege")

@@ -48,7 +48,7 @@ ROSTER = (
         *(("a_park", "a_park"), ("2", "a_park"), ("lucja_so", "park"), ("0042", "park"), ("bo_li_20501", "bli2")),
         *(("ada_park_2", None), ("ada_park_20999", None), ("ada_park_jones", None), ("20417_li", None)),
         *(("20417_nina_rossi", None), ("group-2", None), ("hanoi_2", None), ("042", None), ("lee_morgan", None)),
-        *(("bo_li", None), ("li_park", None), ("nina_park", None), ("ada", None)),
+        *(("bo_li", None), ("li_park", None), ("j_bli", None), ("bli_2", None), ("nina_park", None), ("ada", None)),
     ],
 )
 def test_a_row_is_filled_only_if_nothing_speaks_against_it(grade, name, username):
@@ -95,6 +95,10 @@ def test_a_sites_internal_number_is_not_taken_for_a_student_number(grade):
             for hint in (" /20", "/20", " (out of 20)", " 20 pts", " (20)", " [max 20]", " (20%)")
         ),
         "Name,Hanoi\nPoints Possible,20\nada,\n",
+        "Name,Hanoi\nMaximalpunktzahl,20\nada,\n",
+        "Name,Hanoi\nada,\nbo,17/20\n",
+        "Name,Hanoi\nada,\n,out of 20\n",
+        "Name,Hanoi,Hanoi - Max Points\nada,,20\n",
         "Name,Hanoi\nada,\nMax,20\n",
         "Name,Hanoi\n,/20\nada,\n",
         "Out of,20\nName,Hanoi\nada,\n",
@@ -119,6 +123,28 @@ def test_a_hint_of_another_total_needs_points(grade, sheet):
 )
 def test_a_percentage_column_gets_a_percentage(grade, sheet, cell):
     assert grade({"ada.py": WRONG}, sheet, "--sizes", "1-2").sheet == sheet.replace("ada,", f"ada,{cell}")
+
+
+@pytest.mark.parametrize(
+    ("title", "status"),
+    [
+        *(
+            (f"Hanoi{end}", 2)
+            for end in (" max. 20", " (max=20)", "_out_of_20", " su 30", " (20分)", " (из 20)", " 0-20")
+        ),
+        *(
+            (title, 0)
+            for title in ("Hanoi (due 1/15)", "Hanoi (2027)", "Hanoi part 1 of 2", "CS101 lab 12", "Übung 12")
+        ),
+    ],
+)
+def test_a_number_in_a_title_is_a_total_unless_it_is_something_else(grade, title, status):
+    assert grade({"ada.py": LONG}, f"Name,{title}\nada,\n", column=title).status == status
+
+
+def test_each_member_of_a_group_in_the_sheet_gets_its_score(grade):
+    sheet = "Name,Team,Hanoi\nAda Park,Team Red,{}\nLi Wu,Blue,\nBo Li,Team Red,{}\n"
+    assert grade({"team_red_hanoi.py": LONG}, sheet.replace("{}", "")).sheet == sheet.format(70, 70)
 
 
 def test_what_is_already_there_is_kept(grade):
@@ -169,6 +195,10 @@ def test_a_workbook_keeps_its_formulas_and_other_sheets(grade, tmp_path):
     filled = openpyxl.load_workbook(grade(files, path).out / "gradebook.xlsx")
     assert list(filled["Marks"].values)[2:] == [(42, 70, "=B3*2"), (43, "=B3", None), (44, 85, None), (45, 0, None)]
     assert filled["Sheet"]["B1"].value == "=1+1"
+
+    marks["B3"].number_format = '0"/20"'
+    book.save(path)
+    assert "out of 20" in grade(files, path).said
 
     marks["B3"].number_format = "0%"
     book.copy_worksheet(marks)

@@ -33,6 +33,9 @@ class TestCanvas:
         assert "Núñez, José (313) has ex" in run.needs
         assert [row["id"] for row in run.table("grades.csv") if row["late"]] == ["312"]
 
+    def test_points_that_overrule_the_sheet_are_pointed_out(self, grade):
+        assert "states 5.00 points" in grade({"parkada_311_9001_h.py": CORRECT}, CANVAS, "--points", 9).needs
+
     def test_a_clean_class_needs_nothing(self, grade):
         run = grade({"parkada_311_9001_h.py": CORRECT, "parkada_312_9002_h.py": "def solve("}, CANVAS)
         assert run.said.startswith("Nothing needs you.\n")
@@ -47,7 +50,7 @@ class TestCanvas:
 
     @pytest.mark.parametrize("name", ["team1_311_9001_h.py", "team_1_311_9001_h.py"])
     def test_a_group_fills_the_one_member_that_it_names(self, grade, name):
-        run = grade({name: CORRECT}, CANVAS)
+        run = grade({name: CORRECT}, CANVAS.replace(",315,", ",1,"))
         assert run.sheet.endswith('(778)\n"Park, Ada",311,A,5\n')
         assert "May be a group" in run.needs
 
@@ -117,8 +120,13 @@ class TestMoodle:
         assert not (run.out / "feedback.zip").exists()
         assert "Not in feedback.zip (3)" in run.needs
 
-    def test_a_group_gets_no_feedback_even_without_the_worksheet(self, grade):
-        run = grade({"Team Red_17_assignsubmission_file/h.py": LONG, "Li Wu_16_assignsubmission_file/h.py": LONG})
+    def test_groups_that_differ_only_in_punctuation(self, grade):
+        run = grade({"C#_9_assignsubmission_file/h.py": LONG}, WORKSHEET.format("C++", "C#"), column="Grade")
+        assert run.sheet == WORKSHEET_HEADER + '"Participant 17",70,-\n'
+
+    @pytest.mark.parametrize("group", ["Team Red", "Sharks"])
+    def test_a_group_gets_no_feedback_even_without_the_worksheet(self, grade, group):
+        run = grade({f"{group}_17_assignsubmission_file/h.py": LONG, "Li Wu_16_assignsubmission_file/h.py": LONG})
         assert list(run.feedback) == ["Li Wu_16_assignsubmission_file_/feedback.html"]
 
     def test_another_name_speaks_against_the_number(self, grade):
@@ -144,6 +152,11 @@ class TestMoodle:
         assert (
             grade(files, sheet, "--points", 20).sheet == 'Email address,"Assignment: Hanoi (Real)"\nli@example.edu,14\n'
         )
+
+    def test_a_percentage_in_another_language(self, grade):
+        sheet = "Vorname,Nachname,E-Mail-Adresse,Hanoi (Prozent),Zuletzt\nLi,Wu,li@example.edu,-,1798880400\n"
+        run = grade({"Li Wu_16_assignsubmission_file/h.py": LONG}, sheet, "--points", 20)
+        assert (run.sheet.split()[-1], "percentages" in run.needs) == ("li@example.edu,70", True)
 
     def test_a_scale_is_refused(self, grade):
         sheet = 'Identifier,Full name,Grade,Scale,Last modified (grade)\nParticipant 1,Ada,,"Poor, Good",-\n'
@@ -220,6 +233,12 @@ class TestBrightspace:
             run.feedback
         )
 
+    def test_a_column_added_at_the_end_changes_nothing(self, grade):
+        sheet = self.SHEET.replace("Indicator", "Indicator,Remarks")
+        assert grade({"1-7 - Ada Park - Jan 2, 2027 926 PM/h.py": LONG}, sheet).sheet.endswith(
+            "Indicator\r\n#0042,7,#\r\n"
+        )
+
     def test_a_site_that_writes_the_family_name_first(self, grade):
         names = ("Park Ada", "Núñez Mary-Jo", "Lee Morgan")
         run = grade({f"{n}-7 - {name} - Jan 2, 2027 926 PM/h.py": LONG for n, name in enumerate(names, 1)}, self.SHEET)
@@ -257,6 +276,10 @@ class TestSakai:
         assert list(run.feedback)[:-1] == ["Hanoi/Park, Ada(apark)/comments.txt", "Hanoi/Wu, Li(lwu)/comments.txt"]
         assert run.feedback["Hanoi/Wu, Li(lwu)/comments.txt"].startswith(b"See me.<pre>")
 
+    def test_folders_in_an_unknown_language_need_a_look(self, grade):
+        files = {"Wu, Li(lwu)/Xa/h.py": LONG, "Wu, Li(lwu)/Yb/h.py": CORRECT, "Li, Bo(bli)/Yb/h.py": CORRECT}
+        assert set(grade(files | {"Wu, Li(lwu)/timestamp.txt": ""}).scores.values()) == {"needs-look"}
+
     def test_the_sheet_states_no_points(self, grade):
         assert "--points" in grade({"a.py": CORRECT}, self.SHEET, column="grade").said
         assert "letters" in grade({"a.py": CORRECT}, self.SHEET.replace("SCORE", "LETTER"), column="grade").said
@@ -289,7 +312,7 @@ def test_feedback_holds_nothing_of_a_hidden_case(grade, tmp_path):
     leaky = (
         "def solve(n, a, b, c):\n    print('size' + str(n))\n    assert n == 1, 'size' + str(n)\n    c.push(a.pop())"
     )
-    for name in ("ada_311_9001_h.py", "Ada_5_assignsubmission_file/h.py", "Ada(a)/Submission attachment(s)/h.py"):
+    for name in ("ada_311_9001_h.py", "Ada Park_5_assignsubmission_file/h.py", "Ada(a)/Submission attachment(s)/h.py"):
         (feedback,) = grade({name: leaky}).feedback.values()
         assert b"size1" in feedback
         assert b"size7" not in feedback

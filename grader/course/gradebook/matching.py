@@ -4,8 +4,9 @@ A site's own id decides. Otherwise a match must be the only one, and nothing may
 """
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
+from enum import Enum, auto
 from typing import NamedTuple
 
 from grader.course import names, sites
@@ -19,13 +20,19 @@ _SHORT_NUMBER = re.compile(r"\d{1,3}")
 _NO_ROW = "has no row"
 
 
+class Group(Enum):
+    WHOLE = auto()
+    ONE_MEMBER = auto()
+    """The download names no others."""
+
+
 class Match(NamedTuple):
     rows: list[Row]
     """One; or a group's; or none, with a doubt."""
     doubt: str = ""
     by_id: str = ""
     """The id in a plain file's name that found the row."""
-    is_group: bool = False
+    group: Group | None = None
 
 
 class _Hit(NamedTuple):
@@ -74,6 +81,9 @@ class Matcher:
 
     def match(self, student: Student) -> Match:
         site, sender = student.site, student.sender
+        is_own_sheet = self._sheet.site is sites.PLAIN
+        if is_own_sheet and not self._roster.knows(sender.name) and (group := self._by_group(sender.name)):
+            return group
         if site is sites.PLAIN:
             return self._by_label(sender.name)
         if self._sheet.id_column is not None:
@@ -92,13 +102,26 @@ class Matcher:
         rows = _look_up(self._roster.own_ids, (sender.id, *sender.other_ids))
         likenesses = [self._likeness(student, row) for row in rows]
         if Likeness.SAME not in likenesses:
-            if members := self._roster.groups.get(" ".join(names.words(sender.name))):
-                return Match(members, is_group=True)
+            if group := self._by_group(sender.name):
+                return group
             if any(row.cell(column) for row in rows for column in self._sheet.form.groups):
                 return Match([], "may be a group, and no row names it")
         match = self._by_id(student, rows, student.site.id_decides_despite) if rows else Match([], _NO_ROW)
         is_group = Likeness.ANOTHERS not in student.site.id_decides_despite and likenesses == [Likeness.DIFFERENT]
-        return match._replace(is_group=is_group)
+        return match._replace(group=Group.ONE_MEMBER if is_group else None)
+
+    def _by_group(self, name: str) -> Match | None:
+        keys = (names.squeezed(name), "".join(word for word in names.words(name) if word not in self._impersonal))
+        rows = next(filter(None, map(self._roster.groups.get, keys)), None)
+        if not rows or not (names.personal_words(name) or self._sheet.site is not sites.PLAIN):
+            return None
+        # C++ and C# are two groups, though a download may not keep their punctuation.
+        by_name: dict[str, list[Row]] = defaultdict(list)
+        for row in rows:
+            cells = (row.cell(column) for column in self._sheet.form.groups)
+            by_name[next(cell for cell in cells if names.squeezed(cell) in keys).casefold()].append(row)
+        members = by_name.get(name.casefold(), rows if len(by_name) == 1 else [])
+        return Match(members, group=Group.WHOLE) if members else Match([], f"could be {' or '.join(by_name)}")
 
     def _by_id(self, student: Student, rows: list[Row], accepted: tuple[Likeness, ...]) -> Match:
         if len(rows) > 1:
@@ -127,6 +150,8 @@ class Matcher:
     def _by_name(self, student: Student) -> Match:
         sender, key = student.sender, _name_key(student.site, student.sender)
         index, is_order_shown = self._names[student.site]
+        if not self._sheet.form.names:
+            return Match([], "goes by name, and the sheet has no names; export it again with them")
         rows, either_way = index.get(key, []), self._roster.named(key)
         if not rows and either_way:
             return Match([], f"is not {self._sheet.label(either_way[0])}, unless the name is the other way round")
@@ -152,7 +177,16 @@ class Matcher:
         own = set(self._roster.orders(rows[0])[0])
         rest = [word for place, word in enumerate(words) if not any(place in hit.words for hit in hits)]
         found = [" ".join(words[place] for place in hit.words) for hit in hits if hit.is_id]
-        if not self._is_convincing(hits, found, [word for word in rest if word not in own], own & set(rest)):
+        # alex-99 and j_smith may be usernames of their own.
+        beside = {place for hit in hits if hit.is_id for place in (hit.words.start - 1, hit.words.stop)}
+        numbered = {place + 1 for place, word in enumerate(words) if names.is_about_the_work(word)}  # As in lab_3.
+        extras = [word for place, word in enumerate(words) if place in beside - numbered and word in rest]
+        may_go_on = any(not each.isdigit() for each in found) and any(
+            (word.isdigit() or len(word) == 1) and word not in self._impersonal for word in extras
+        )
+        if may_go_on or not self._is_convincing(
+            hits, found, [word for word in rest if word not in own], own & set(rest)
+        ):
             return Match([], f"might be {self._sheet.label(rows[0])}, but the name leaves doubt")
         ids = (each for each in sorted(self._roster.ids_of(rows[0])) if " ".join(names.words(each)) in found)
         return Match(rows, by_id=next(ids, ""))

@@ -17,13 +17,14 @@ from grader.course.sites.site import Site
 _HEADER_WITHIN = 30
 # What sites add to a column's title, and what instructors do.
 _DECORATION = re.compile(
-    r"(?i) ?\[[^\[\]]*\] ?\|\d+$| ?\|\d+$| (?:points grade|text grade|\w+ symbol)(?: <.*>)?$| <.*>$|^assignment: "
+    r"(?i) ?\[[^\[\]]*\] ?\|\d+$| ?\|\d+$| (?:points grade|text grade|\w+ symbol)(?: <.*>)?$| <.*>$"
     r"| ?[(\[][^()\[\]]*[)\]]$| ?(?:/|out of) ?[\d.,]+$| [\d.,]+ ?(?:pts|points|marks)$| ?%$"
 )
 _SPELLINGS: tuple[Callable[[str], str], ...] = (
     str,
     str.casefold,
     lambda title: _DECORATION.sub("", title).casefold(),
+    lambda title: _DECORATION.sub("", title).casefold().removeprefix("assignment: "),
     lambda title: _DECORATION.sub("", title.partition(": ")[2]).casefold(),
 )
 _LETTER = re.compile(r"(?i)[a-f][+\-\u2212]?|(in)?complete|pass(ed)?|fail(ed)?")
@@ -52,7 +53,7 @@ def read_sheet(path: Path, title: str, id_title: str | None, points: Decimal | N
     header = next(row for row in rows if row.line == line)
     body = [row for row in rows if row.line > line and any(map(str.strip, row.cells)) and row.cells != header.cells]
     above = [row for row in rows if row.line < line]
-    grid = Grid(path, above, header, body, column, points, exercise_points, table.shows_percentages(column, body))
+    grid = Grid(path, above, header, body, column, points, exercise_points, table.formats(column, body))
     for row in body:
         if any(map(str.strip, row.cells[len(header.cells) :])):
             raise grid.fault(row, "this row has more cells than the header; export the gradebook again")
@@ -71,6 +72,14 @@ def read_sheet(path: Path, title: str, id_title: str | None, points: Decimal | N
         form = form._replace(rows=rows, ids=tuple(dict.fromkeys((id_column, *form.ids))))
     if not form.rows:
         raise grid.fault(header, "no column here seems to say who the students are; name one with --id-column")
+    if (
+        points == form.maximum
+        and re.fullmatch(r"\d+([.,]0+)?", form.stated)
+        and int(re.split("[.,]", form.stated)[0]) != form.maximum
+    ):
+        form = form._replace(
+            caution=f"The sheet states {form.stated} points, and the grades are out of {form.maximum}."
+        )
     cells = [row.cell(column) for row in form.rows]
     if any(map(_LETTER.fullmatch, cells)) and not any(map(NUMBER.fullmatch, cells)):
         raise grid.letters()

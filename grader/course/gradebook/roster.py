@@ -36,7 +36,7 @@ class Roster:
             ids = self.ids_of(row)
             _add(self.ids, ids, row)
             _add(self.id_words, {" ".join(names.words(each)) for each in ids}, row)
-            _add(self.groups, {" ".join(names.words(row.cell(column))) for column in form.groups}, row)
+            _add(self.groups, {names.squeezed(row.cell(column)) for column in form.groups}, row)
             if form.own_id is not None:
                 _add(self.own_ids, {names.as_id(re.sub(f"^{form.own_id_prefix}", "", row.cell(form.own_id)))}, row)
             orders = self.orders(row)
@@ -67,8 +67,11 @@ class Roster:
         return distinct([*self.straight.get(key, ()), *self.turned.get(key, ())])
 
     def knows(self, label: str) -> bool:
-        key = " ".join(names.words(label))
-        return bool(names.personal_words(label) and (key in self.id_words or self.named(key)))
+        personal = names.personal_words(label)
+        if not personal or names.squeezed(label) in self.groups:
+            return False
+        keys = (" ".join(names.words(label)), " ".join(personal), personal[-1])
+        return any(key in self.id_words or self.named(key) for key in keys)
 
 
 def _add(index: _Index, keys: set[str], row: Row) -> None:

@@ -11,6 +11,8 @@ from typing import Literal, NamedTuple
 from grader.common.errors import UsageError
 from grader.course.names import squeezed
 
+PERCENTAGE = re.compile(r"(?i)%|\bp[eo]u?r ?cent|\bpct\b|\bpro[cz]ent|百分比")
+
 
 class Row(NamedTuple):
     line: int
@@ -32,8 +34,8 @@ class Grid:
     points: Decimal | None
     """From `--points`."""
     exercise_points: float
-    shows_percentages: bool
-    """Whether a workbook formats the column so."""
+    formats: str
+    """What a workbook's formats and validation say of the column, such as 0% or /20."""
 
     @property
     def title(self) -> str:
@@ -98,6 +100,8 @@ class Form(NamedTuple):
     stated: str = ""
     """The maximum as the sheet writes it."""
     unit: str = ""
+    caution: str = ""
+    """Something to check before the upload."""
     upload: tuple[int, ...] | None = None
     """What the site's import needs. None keeps the sheet whole."""
     uploads_lines_above: bool = False

@@ -31,7 +31,8 @@ def identity(grid: Grid) -> tuple[tuple[int, ...], tuple[int, ...]]:
     # Beside Vorname, Name is the family name. Beside Apellidos, Nombre is the given name.
     names = (*(given or full)[:1], *(family or full)[:1]) if given or family else tuple(full[:1])
     if ids or names:
-        return tuple(ids), tuple(dict.fromkeys(names))
+        numbered = (column for column in _by_content(grid)[0] if re.search(r"\d", grid.body[0].cell(column)))
+        return tuple(ids or numbered), tuple(dict.fromkeys(names))
     return _by_content(grid)
 
 

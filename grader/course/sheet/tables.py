@@ -33,7 +33,7 @@ class Table(Protocol):
 
     def rows(self) -> list[Row]: ...
 
-    def shows_percentages(self, column: int, rows: list[Row]) -> bool: ...
+    def formats(self, column: int, rows: list[Row]) -> str: ...
 
     def is_fixed(self, line: int, column: int) -> bool:
         """Whether a cell is a formula or the like, whatever it shows."""
@@ -103,8 +103,8 @@ class TextTable:
         self._records.clear()
         return list(self._read(strict=True))
 
-    def shows_percentages(self, column: int, rows: list[Row]) -> bool:
-        return False
+    def formats(self, column: int, rows: list[Row]) -> str:
+        return ""
 
     def is_fixed(self, line: int, column: int) -> bool:
         return False

@@ -79,8 +79,13 @@ class Worksheet:
         cell = self._sheet.cell(line, column + 1)
         return cell.data_type == "f" or isinstance(cell, MergedCell)
 
-    def shows_percentages(self, column: int, rows: list[Row]) -> bool:
-        return any("%" in self._sheet.cell(row.line, column + 1).number_format for row in rows)
+    def formats(self, column: int, rows: list[Row]) -> str:
+        cells = [self._sheet.cell(row.line, column + 1) for row in rows]
+        formats = {"".join(re.findall(r'%|(?<=")[^"]*\d[^"]*(?=")', cell.number_format)) for cell in cells}
+        for rule in self._sheet.data_validations.dataValidation:
+            if rule.type in ("whole", "decimal") and cells and cells[0].coordinate in rule.sqref:
+                formats.add(f"/{rule.formula2 or rule.formula1}")
+        return " ".join(sorted(formats))
 
     def whole(self, column: int, grades: dict[int, str]) -> bytes:
         for line, grade in grades.items():

@@ -7,7 +7,7 @@ from itertools import pairwise, takewhile
 
 from grader.course.names import squeezed
 from grader.course.sheet import headings
-from grader.course.sheet.form import Form, Grid
+from grader.course.sheet.form import PERCENTAGE, Form, Grid
 from grader.course.sites.site import Moment, Part, Role, Sender, Site
 from grader.submission.tree import File, Folder, Node
 
@@ -17,7 +17,6 @@ _COLUMN = re.compile(r"(?:\[[^\[\]:]*:\D*(?P<points>\d(?:[\d.,' \xa0]*\d)?) *(?P
 _SCORE = re.compile(
     r"scores?|marks?|points?|punt\w*|pont\w*|punkt\w*|poang|note|nota|ergebnis|cijfer|分数|得分|スコア|"
 )
-_PERCENTAGE = re.compile(r"p[eo]u?rcent\w*|pro[cz]ent\w*|百分比")
 _LETTER = re.compile(r"lett?(er|re|ra|era)\w*|buchstabe\w*|te[xk]s?to?|complet\w*")
 _NEEDS_GRADING = re.compile(
     r"needs(grading|marking)|(necesita|requiere|pendientede)(calificacion|evaluacion|nota)|precisade(avaliacao|nota)"
@@ -76,7 +75,7 @@ class Blackboard(Site):
         if username is None:
             username, names = (2, (1, 0)) if grid.column > 2 else (0, ())
         shown, stated = squeezed(column["shown"] or ""), column["points"] or ""
-        if _PERCENTAGE.fullmatch(shown) or column["shown"] == "%":
+        if PERCENTAGE.search(column["shown"] or ""):
             maximum = Decimal(100)
         elif _LETTER.fullmatch(shown):
             raise grid.letters()

@@ -38,14 +38,15 @@ class Brightspace(Site):
         return parts
 
     def form(self, grid: Grid) -> Form | None:
-        last = max(column for column, heading in enumerate(grid.header.cells) if heading.strip())
-        rows = grid.body
-        if grid.headings[last] != "endoflineindicator" and {row.cell(last) for row in rows} != {"#"}:
+        rows, every = grid.body, range(len(grid.headings))
+        ends = (column for column in every if {row.cell(column) for row in rows} == {"#"})
+        last = grid.find("endoflineindicator") if "endoflineindicator" in grid.headings else next(ends, None)
+        if last is None:
             return None
         stated = re.search(r"<[^<>:]*: ?(\d[\d.,]*)", grid.title)
         if re.search(r"(?i)(symbol|text grade)( <.*>)?$|<(pass|selectbox)", grid.title):
             raise grid.letters()
-        before = range(grid.column)
+        before = [column for column in every if column != last]
         ids = [column for column in before if grid.headings[column] in ("orgdefinedid", "username")] or [
             column for column in before if any(row.cell(column).startswith("#") for row in rows)
         ]

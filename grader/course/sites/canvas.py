@@ -21,6 +21,7 @@ _ANONYMOUS = re.compile(rf"(?i)(?P<late>late_)?anon_(?P<id>[a-z0-9]+){_SENT}")
 _AFTER_NAME = re.compile(rf"(?i)(?P<late>_late)?_(?P<id>{_NUMBER}){_SENT}")
 # What a browser adds to a second copy, and what Canvas adds to a name that the student has used before.
 _RENAMED = re.compile(r"(?: ?\(\d+\))?(?:-\d{1,3}|-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})?(?=\.\w+$)")
+_GROUP = re.compile("(?i)team|gro(up|ep)|grupp?[eo]|[eé]quip[eo]")
 
 
 class _Name(NamedTuple):
@@ -36,7 +37,7 @@ class _Name(NamedTuple):
 class Canvas(Site):
     title = "Canvas"
     is_loose = True
-    writes_family_name_first = True
+    writes_family_name_first = keeps_one_attempt = True
     id_decides_despite = (Likeness.SAME, Likeness.UNCLEAR, Likeness.DIFFERENT)  # A group has one member's id.
     has_feedback_upload = takes_feedback_as_text = True
     feedback_advice = "with Re-Upload Submissions on the assignment's page"
@@ -98,9 +99,10 @@ def _read(file_name: str) -> _Name | None:
     if not readings:
         return None
     # In team_1_311_9001_hanoi.py the id is 311. In parkada_311_9001_2027_hanoi.py it is 311 too.
-    is_group = len(readings[0].id) < 3 or not personal_words(re.sub("(?i)team|group", "", readings[0].person))
+    is_group = len(readings[0].id) < 3 or not personal_words(_GROUP.sub("", readings[0].person))
     chosen = readings[-1] if is_group and len(readings[-1].id) >= len(readings[0].id) else readings[0]
-    return chosen._replace(other_ids=tuple(each.id for each in readings if each is not chosen))
+    others = (each.id for each in readings if each is not chosen and not (is_group and len(each.id) < 3))
+    return chosen._replace(other_ids=tuple(others))
 
 
 def _name(person: str, m: re.Match[str]) -> _Name:
@@ -127,7 +129,7 @@ def _is_plausible(found: list[_Name], nodes: list[Node]) -> bool:
 
 
 def _parts_of_one(own: dict[Node, _Name]) -> list[Part]:
-    """Beside hanoi.py, hanoi-1.py is a resubmission. But problem-1.py and problem-2.py are two files."""
+    """Beside hanoi.py, hanoi-1.py is most likely a resubmission. But problem-1.py and problem-2.py are two files."""
     families: dict[str, list[_Name]] = defaultdict(list)
     for name in sorted(own.values(), key=lambda name: name.file_id):
         families[_RENAMED.sub("", name.file)].append(name)
@@ -142,7 +144,9 @@ def _parts_of_one(own: dict[Node, _Name]) -> list[Part]:
             Part(
                 node,
                 node,
-                Sender(name.id, name.person, name.id, name.other_ids),
+                Sender(
+                    name.id, name.person, name.id, name.other_ids, group=name.person * bool(_GROUP.match(name.person))
+                ),
                 original if are_versions else name.file,
                 Role.TYPED if name.file.lower() == "text.html" and not name.file_id else Role.WORK,
                 str(sent),

@@ -1,16 +1,20 @@
 """Moodle: folders or files named `<name>_<participant number>_assignsubmission_<kind>`."""
 
 import re
+from collections import Counter
+from decimal import Decimal
 
 from grader.course.sheet import headings
-from grader.course.sheet.form import Form, Grid, Row
+from grader.course.sheet.form import PERCENTAGE, Form, Grid, Row
 from grader.course.sites.site import Feedback, Likeness, Part, Role, Sender, Site, Undeliverable
 from grader.submission.tree import Folder, Node
 
 _NAME = re.compile(r"(?P<name>.*?)_(?P<id>\d+)_assignsubmission_(?P<kind>[a-z]+)(?:_(?P<file>.*))?")
 _PARTICIPANT = re.compile(r"(\D+)\d+")
 _DATE = re.compile(r"-|.*\d\d.*\d[:.h ]+\d\d.*")
-_GROUP = re.compile(r"(?i)\b(team|group|groupe|grupo|gruppo|gruppe|groep|grupa|équipe|equipo|группа)\b|[ -]\d+$")
+_GROUP = re.compile(
+    r"(?i)\b(team|group|groupe|grupo|gruppo|gruppe|groep|grupa|équipe|equipo|группа)\b|[ -]\d+$|^[!-~]+$"
+)
 
 
 class Moodle(Site):
@@ -22,12 +26,14 @@ class Moodle(Site):
 
     def parts(self, folder: Folder, nodes: list[Node], *, insisted: bool) -> list[Part]:
         parts = []
-        for node in nodes:
-            if m := _NAME.fullmatch(node.name):
-                # Without the worksheet, only its name tells a group from a person.
-                group = m["name"] if _GROUP.search(m["name"]) else ""
-                role = Role.TYPED if m["kind"] == "onlinetext" else Role.WORK
-                parts.append(Part(node, node, Sender(m["id"], m["name"], m["id"], group=group), m["file"] or "", role))
+        found = {node: m for node in nodes if (m := _NAME.fullmatch(node.name))}
+        counts = Counter(name for name, _ in {m.group("name", "id") for m in found.values()})
+        for node, m in found.items():
+            # Without the worksheet, only its name tells a group from a person. Blind marking gives all one name.
+            is_blind = counts[m["name"]] > 1 or m["name"] == "Participant"
+            group = m["name"] if _GROUP.search(m["name"]) and not is_blind else ""
+            role = Role.TYPED if m["kind"] == "onlinetext" else Role.WORK
+            parts.append(Part(node, node, Sender(m["id"], m["name"], m["id"], group=group), m["file"] or "", role))
         return parts
 
     def form(self, grid: Grid) -> Form | None:
@@ -62,7 +68,7 @@ def _worksheet(grid: Grid) -> Form | None:
     status, *groups = rest or [None]
     if "status" in grid.headings or "group" in grid.headings:
         status, groups = grid.find("status"), [grid.find("group")]
-    modified = grid.find("lastmodifiedgrade") or max(dates, default=None)
+    modified = grid.find("lastmodifiedgrade") if "lastmodifiedgrade" in grid.headings else max(dates, default=None)
     locked = grid.find("gradecanbechanged")
     stated = _stated_maximum(grid, rows)
     return Form(
@@ -74,7 +80,7 @@ def _worksheet(grid: Grid) -> Form | None:
         groups=tuple(column for column in groups if column is not None),
         maximum=grid.maximum(rows[0], stated, lone_mark="decimal"),
         stated=stated,
-        upload=(identifier, grid.column, *([modified] if modified else [])),
+        upload=(identifier, grid.column, *([] if modified is None else [modified])),
         is_late=lambda row: status is not None and _says_late(row.cell(status)),
         is_locked=lambda row: locked is not None and row.cell(locked).lower() == "no",
     )
@@ -103,12 +109,12 @@ def _says_late(status: str) -> bool:
 
 def _gradebook_export(grid: Grid) -> Form | None:
     last = len(grid.headings) - 1
-    shown_as = re.fullmatch(r"[^:]+: .+ \(([^\W\d][^()]*)\)", grid.title)
+    shown_as = re.fullmatch(r".+ \(([^\W\d][^()]*)\)", grid.title)
     stamps = {row.cell(last) for row in grid.body}
     is_stamped = grid.headings[last].startswith("lastdownloaded") or (
         shown_as and len(stamps) == 1 and re.fullmatch(r"\d{10}", min(stamps))
     )
-    if not is_stamped and not (shown_as and shown_as[1] in ("Real", "Percentage", "Letter")):
+    if not is_stamped and not (shown_as and ": " in grid.title and shown_as[1] in ("Real", "Percentage", "Letter")):
         return None
     if shown_as and shown_as[1] == "Letter":
         raise grid.letters()
@@ -118,8 +124,10 @@ def _gradebook_export(grid: Grid) -> Form | None:
     whole.sort(key=lambda column: not all("@" in row.cell(column) for row in grid.body))
     if not whole:
         raise grid.fault(grid.header, "no column has an id or an email address for every student; export with one")
-    maximum = grid.maximum(grid.header, "")
-    return Form(grid.body, ids, names or (0, 1), maximum=maximum, upload=(whole[0], grid.column))
+    form = Form(grid.body, ids, names or (0, 1), Decimal(100), upload=(whole[0], grid.column))
+    if shown_as and PERCENTAGE.search(shown_as[1]):
+        return form._replace(caution="These are percentages. If the item is not out of 100, export it as Real instead.")
+    return form._replace(maximum=grid.maximum(grid.header, ""))
 
 
 SITE = Moodle()

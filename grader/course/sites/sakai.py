@@ -3,7 +3,6 @@
 import csv
 import html
 import re
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -19,7 +18,11 @@ _FOLDER = re.compile(r"(?P<name>.+)\((?P<id>[^()]+)\)")
 _FLAT = re.compile(r"(?P<name>[^_]+?)\((?P<id>[^()]+)\)_(?P<rest>.+)")
 _TYPED = "_submissionText.html"
 _OWN_FILES = ("timestamp.txt", "comments.txt", "feedbackText.html")
-_FEEDBACK = re.compile(r"feedback|coment|comment|corre[cg]|retro|ruckmeld|devolu|respuesta|フィードバック|反馈")
+_FEEDBACK = re.compile(
+    r"feedback|coment|comment|corre[cg]|retro|ruckmeld|devolu|respuesta|フィードバック|反馈"
+    r"|aterkoppl|geribildirim|palaute|terugkoppel|отзыв|피드백"
+)
+_SUBMISSION = re.compile(r"submi|envi|entreg|remis|soumis|abgabe|einreich|inzend|inlamn|gonderi|consegn|提出|提交|제출")
 _LATE_WORDS = re.compile(r"late|tard|retard|retras|atras|verspat|telaat|fueradeplazo")
 
 
@@ -34,18 +37,20 @@ class Sakai(Site):
         late = _late_ids(nodes) if pieces else None
         if not (insisted or has_sign or late is not None):
             return []
-        # The two inner folders have translated names. Where those do not tell, more students have work than feedback.
-        inner = Counter(place for _, _, _, place, _ in pieces if not place.endswith((*_OWN_FILES, _TYPED)))
-        inner = Counter({place: count for place, count in inner.items() if not _FEEDBACK.search(squeezed(place))})
-        work = [place for place, count in inner.items() if count == max(inner.values())]
+        # The two inner folders have translated names. One that is not known is the work only if it alone could be.
+        inner = {place for _, _, _, place, _ in pieces if place and not place.endswith((*_OWN_FILES, _TYPED))}
+        inner = {place for place in inner if not _FEEDBACK.search(squeezed(place))}
+        known = {place for place in inner if _SUBMISSION.search(squeezed(place))}
+        typing = {sender.id for _, _, sender, place, _ in pieces if place.endswith(_TYPED)}
         moments = {sender.id: _moment(node) for _, node, sender, place, _ in pieces if place == "timestamp.txt"}
         parts = []
         for top, node, sender, place, own_name in pieces:
-            is_work = place in work or not place
+            is_work = place in (known or inner) or not place
             role = Role.TYPED if place.endswith(_TYPED) else Role.WORK if is_work else Role.SITES_OWN
-            attempt = place if is_work and len(work) > 1 else ""
+            is_unsure = is_work and place and not known and (len(inner) > 1 or sender.id in typing)
+            doubt = f"The folder {place!r} may hold the work, or your own feedback." if is_unsure else ""
             is_late = sender.id in (late or ())
-            parts.append(Part(top, node, sender, own_name, role, attempt, moments.get(sender.id), is_late))
+            parts.append(Part(top, node, sender, own_name, role, "", moments.get(sender.id), is_late, doubt))
         return parts
 
     def form(self, grid: Grid) -> Form | None:
@@ -55,7 +60,9 @@ class Sakai(Site):
         if kind not in ("SCORE_GRADE_TYPE", ""):
             raise grid.letters()
         if grid.column != _GRADE:
-            raise grid.fault(grid.header, f"Sakai reads grades from the column {grid.header.cell(_GRADE)!r}; give that")
+            raise grid.fault(
+                grid.header, "Sakai reads grades from the fifth column; use the sheet as it came, and give that"
+            )
         if len(grid.above) != 2:
             raise grid.fault(grid.header, "Sakai needs its two lines above the header; use the sheet as it came")
         return Form(

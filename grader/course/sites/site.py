@@ -51,6 +51,8 @@ class Part(NamedTuple):
     """Tells a sender's attempts in one download apart."""
     moment: Moment | None = None
     late: bool = False
+    doubt: str = ""
+    """Why it may not be the student's work at all."""
 
 
 class Likeness(Enum):
@@ -86,6 +88,8 @@ class Site:
     is_loose = False
     """Whether its names are easily matched by chance."""
     writes_family_name_first = False
+    keeps_one_attempt = False
+    """Then two in one download may really be two files."""
     id_decides_despite: tuple[Likeness, ...] = tuple(Likeness)
     has_feedback_upload = False
     takes_feedback_as_text = False

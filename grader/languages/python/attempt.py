@@ -11,7 +11,7 @@ from grader.model.ending import Ending, Observation
 from grader.model.protocol import MOST_WARNINGS, Request, Stop
 
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
-_STALL_FUEL = 1_000_000_000
+_STALL_FUEL = 600_000_000
 
 
 class Attempt:
