@@ -29,6 +29,7 @@ class FakeProgram:
         self.files = {"solution.py": "".join(f"line {number}\n" for number in range(1, 10))}
         self.warnings = []
         self.long_runs = []
+        self.missed = ()
         self._play = play
         self._edits = edits or {}
 
@@ -50,6 +51,9 @@ class FakeProgram:
 
     def edits(self):
         return tuple(self._edits)
+
+    def inspect(self, case):
+        return self.missed
 
     def locate(self, case, first, last, *, then_stop):
         return Observation((Frame("solution.py", 5, f"solve({case.n})"),))

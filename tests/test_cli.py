@@ -17,9 +17,7 @@ STORED = ROOT / "tests" / "stored"
 
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(
-        write(tmp_path, {"solution.py": CORRECT, "wrong.py": WRONG, "empty.py": ""})
-    )
+    monkeypatch.chdir(write(tmp_path, {"solution.py": CORRECT, "wrong.py": WRONG, "empty.py": ""}))
 
 
 @pytest.mark.parametrize(("arguments", "status"), [((), 0), (("wrong.py",), 1), (("empty.py",), 1)])
@@ -35,7 +33,7 @@ def test_the_exit_status_is_the_verdict(cli, arguments, status):
         ("check --exercise hanio", "hanoi-cyclic"),
         ("check --sizes ten", "--sizes: 'ten'"),
         ("check --sizes ''", "--sizes"),
-        ("check --sizes 0", "from 1 to 24"),
+        ("check --sizes 25", "from 0 to 24"),
         ("check --sizes 5-2", "backwards"),
         ("check --sizes 20 --exercise hanoi-adjacent", "--sizes: n = 20 takes more than"),
         ("check --call solve", "--call"),

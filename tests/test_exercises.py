@@ -35,7 +35,7 @@ def test_the_optima_are_the_known_ones(name, optima):
 def test_a_shipped_exercise_is_sound(name, cli):
     document = open_document(name)
     assert prove(document, exercise(name))[:6] == [1, 2, 3, 4, 5, 6]
-    assert exercise(name).signature in " ".join(cli("exercises", name).out.split())
+    assert str(exercise(name).task.call) in " ".join(cli("exercises", name).out.split())
     assert name in cli("exercises").out
 
 
@@ -138,7 +138,7 @@ def test_a_mistake_gives_the_file_the_line_and_what_to_change(tmp_path, text, li
     [
         ({"a.yaml": "schema_version: 2\nnew_key: 1"}, "a.yaml, line 1: schema_version: this grader reads format 1"),
         ({"a.yaml": "extends: hanoi"}, "add the key `schema_version`"),
-        ({"a.yaml": "schema_version: 1"}, "add the key `call`"),
+        ({"a.yaml": "schema_version: 1"}, "add the key `stacks`"),
         ({"a.yaml": ""}, "key: value"),
         ({"a.yaml": b"title: \xe9"}, "UTF-8"),
         ({"a.yaml": "#" * 300_000}, "at most 256 kB"),

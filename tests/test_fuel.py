@@ -20,6 +20,8 @@ def test_the_allowances_are_those_of_the_docs():
     assert (small.fuel, small.operations, small.paid_operations) == (5_500_200_000, 100_006, 6)
     assert (large.fuel, large.operations, large.paid_operations) == (10_204_600_000, 1_006_138, 118_098)
     assert (large.loading_fuel, large.fuel_per_operation, large.brief_operations) == (10**10, 10**7, 10_234)
+    assert allowance(hanoi.limits, exercise("sort-stack").cases[-1]).paid_operations == 128 * 400
+    assert 10.5 < large.seconds < 10.6
     assert 26 < submission_seconds(hanoi) < 27
     assert submission_seconds(replace(hanoi, cases=hanoi.cases[:1] * 151)) > 15 * 25
 
@@ -87,6 +89,27 @@ def test_shuffling_the_cases_or_grading_each_alone_changes_no_score(tmp_path, se
     shuffled = chance.sample(whole.cases, len(whole.cases))
     assert scores(shuffled) == [together[case] for case in shuffled]
     assert [scores([case])[0] for case in whole.cases] == list(together.values())
+
+
+def test_compiling_a_long_file_does_not_make_a_case_long(tmp_path):
+    padding = "".join(f"def helper{k}(a, b):\n    return [a + b for _ in range({k})]\n" for k in range(250))
+    source = {
+        "solution.py": "import padding\n" + padding + correct_after("while n in (1, 2): pass"),
+        "padding.py": padding,
+    }
+    assert graded(source, variant(tmp_path, "sizes: 4\nlimits: {fuel: 2000000000}")).score == 10
+
+
+def test_one_case_that_cannot_load_a_helper_costs_only_that_case():
+    report = graded({"solution.py": correct_after("if n == 1:\n    import broken"), "broken.py": "def ("})
+    assert (report.status, report.score) == ("failed", 20)
+
+
+def test_a_set_of_objects_has_the_same_order_alone():
+    source = correct_after(
+        "pegs = [Peg() for _ in range(n + 3)]\nprint([pegs.index(p) for p in set(pegs)])", "class Peg: pass"
+    )
+    assert graded(source, sizes="1-6").printed == graded(source, sizes="6").printed
 
 
 def test_a_stack_may_be_called_clock(tmp_path):

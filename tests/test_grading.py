@@ -59,6 +59,20 @@ def test_no_score_depends_on_the_other_cases_or_their_order(names, order):
     assert all(report.headline for report in alone if report.score < 10)
 
 
+def test_a_broken_rule_and_a_case_worth_nothing(tmp_path):
+    worthless = variant(tmp_path, "sizes: 1\ncases: [{sizes: 2, points: {solved: 0, optimal: 0}}]")
+    report = FakeProgram(lambda n: [(1, 0, 2), (2, 0, 2)][:n]).graded(worthless)
+    assert [(case.status, case.checks.rules) for case in report.cases] == [("passed", True), ("failed", False)]
+
+
+def test_only_sizes_below_a_case_decide_whether_it_is_skipped():
+    assert by_size("endless", "slow", "endless", "endless").graded(exercise(sizes="2")).score == 10
+    assert [case.status for case in by_size("hoards").graded(exercise(sizes="1-3")).cases][1:] == ["failed", "skipped"]
+    program = by_size("right", "right", "right", "slow")
+    program.graded(exercise(sizes="4"))
+    assert program.long_runs == [4]
+
+
 def test_code_that_never_ends_gets_its_whole_fuel_only_twice():
     program = by_size("endless")
     report = program.graded(exercise())

@@ -19,7 +19,7 @@ def puzzles(draw, stacks=(3, 4), ordered=None):
     goal = ((),) * (count - 1) + (tuple(range(size, 0, -1)),)
     every_route = sorted(permutations(range(count), 2))
     routes = draw(st.just(every_route) | st.lists(st.sampled_from(every_route), min_size=1))
-    return Puzzle(start, goal, draw(st.booleans()) if ordered is None else ordered, frozenset(routes))
+    return Puzzle(start, (goal,), draw(st.booleans()) if ordered is None else ordered, frozenset(routes))
 
 
 def fault_of(puzzle, stacks, source, target):
@@ -125,8 +125,30 @@ def test_a_tampered_trace_is_judged_as_the_model_judges_it(data, puzzle):
     assert (None if judge.violation else judge.moves) == naive_moves(puzzle, operations)
 
 
+@pytest.mark.parametrize(
+    ("operations", "code", "blamed"),
+    [
+        (trace.push(2, 1) + trace.pop(2) + trace.push(1, 1), Code.DUPLICATED_ITEM, 2),
+        (trace.pop(0) + trace.push(1, 1) + trace.push(2, 2), Code.DUPLICATED_ITEM, 2),
+        (trace.push(0, 1) + trace.pop(0) + trace.pop(0), Code.DROPPED_ITEM, 2),
+        (trace.pop(0) * 2 + trace.push(0, 1) + trace.push(1, 2), Code.ONE_AT_A_TIME, 3),
+    ],
+)
+def test_the_operation_to_blame(operations, code, blamed):
+    judge = Judge(Puzzle(((2, 1), (), ()), (((), (), (2, 1)),), False, frozenset(permutations(range(3), 2))))
+    judge.feed(operations)
+    judge.finish()
+    assert (judge.violation.code, judge.violation.operation) == (code, blamed)
+
+
+def test_the_largest_item_may_go_on_an_empty_stack():
+    tower = tuple(range(1, trace.MAX_ITEMS + 1))
+    judge = Judge(Puzzle((tower, ()), (((), tower),), True, frozenset({(0, 1)})))
+    assert judge.feed(trace.pop(0) + trace.push(1, trace.MAX_ITEMS))
+
+
 def test_carrying_a_pile_is_not_a_move():
-    judge = Judge(Puzzle(((2, 1), (), ()), ((), (), (2, 1)), True, frozenset({(0, 2)})))
+    judge = Judge(Puzzle(((2, 1), (), ()), (((), (), (2, 1)),), True, frozenset({(0, 2)})))
     assert not judge.feed(trace.pop(0) * 2 + trace.push(2, 2) + trace.push(2, 1))
     assert judge.violation.code is Code.ONE_AT_A_TIME
 

@@ -262,7 +262,7 @@ class TestEverythingIsBounded:
 
     @pytest.mark.parametrize("sizes", ["25", "1-99999999999"])
     def test_sizes(self, sizes):
-        with pytest.raises(UsageError, match="from 1 to 24"):
+        with pytest.raises(UsageError, match="from 0 to 24"):
             exercise(sizes=sizes)
 
 

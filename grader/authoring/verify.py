@@ -8,10 +8,11 @@ from typing import NamedTuple
 from grader.common.errors import GraderError, UsageError
 from grader.exercise.document import Document
 from grader.exercise.model import Exercise
-from grader.grading.grade import check
+from grader.grading.grade import check, grade
 from grader.model import shortest
 from grader.model.protocol import Cause
 from grader.model.report import Code, Report, Status
+from grader.submission.model import Submission
 from grader.submission.tree import is_ignored, is_source
 
 _MOST_POSITIONS = 70_000  # Ten disks on three stacks, or eight on four.
@@ -39,6 +40,8 @@ def prove(document: Document, exercise: Exercise) -> list[int]:
     """Search every case that is small enough, and return their sizes. A mistake in the file is a UsageError."""
     if exercise.statement and not exercise.statement.is_file():
         raise document.fault(("statement",), f"there is no file {exercise.statement}; write it, or correct the path")
+    if exercise.task.course_files:
+        _try_course_files(exercise)
     proved: set[int] = set()
     for case in sorted({*exercise.samples, *exercise.cases}, key=lambda case: (case.n, str(case.group))):
         try:
@@ -56,6 +59,13 @@ def prove(document: Document, exercise: Exercise) -> list[int]:
     return sorted(proved)
 
 
+def _try_course_files(exercise: Exercise) -> None:
+    """They are loaded before a student's code is, so an empty submission will do."""
+    headline = grade(Submission(exercise.task.file, {exercise.task.file: ""}), exercise).headline
+    if headline and headline.code in (Code.EXERCISE_ERROR, Code.GRADER_ERROR):
+        raise UsageError(headline.message)
+
+
 def grade_examples(exercise: Exercise, folder: Path) -> Iterator[Example]:
     """Each subfolder is named after the status, or the headline's code or cause, of the submissions in it."""
     for outcome in sorted(path for path in folder.iterdir() if not is_ignored(path.name)):
@@ -68,6 +78,10 @@ def grade_examples(exercise: Exercise, folder: Path) -> Iterator[Example]:
         for path in sorted(outcome.iterdir()):
             if not is_ignored(path.name) and (path.is_dir() or is_source(path.name)):
                 report = check(path, exercise)
-                if report.headline and report.headline.code is Code.GRADER_ERROR:
-                    raise GraderError(report.headline.message)
+                if (
+                    report.headline
+                    and report.status is Status.GRADER_ERROR
+                    and outcome.name not in report.headline.code
+                ):
+                    raise GraderError(f"{path}: {report.headline.message}")
                 yield Example(path, outcome.name, report)

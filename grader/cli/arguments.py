@@ -71,8 +71,13 @@ def parser() -> ArgumentParser:
     exercises = command("exercises", "list the exercises, or show one's statement", "Example:  grader exercises hanoi")
     exercises.add_argument("name", nargs="?", metavar="NAME", help="a shipped exercise, or the path of your own")
 
-    new = command("new", "write a new exercise to start from", "Example:  grader new my-puzzle")
+    new = command(
+        "new", "write an exercise, from your own solution or to start from", "Example:  grader new lab3 --from model.py"
+    )
     new.add_argument("folder", type=Path, metavar="DIR", help="where to write it; nothing there is overwritten")
+
+    new.add_argument("--from", dest="model", type=Path, metavar="FILE", help="work the exercise out from this solution")
+    new.add_argument("--call", metavar="CALL", help="how to call it, if that cannot be worked out")
 
     verify = command(
         "verify",
@@ -106,4 +111,4 @@ def _add_exercise_options(command: ArgumentParser) -> None:
         "--exercise", default="hanoi", metavar="NAME_OR_PATH", help="see `grader exercises` (default: hanoi)"
     )
     command.add_argument("--sizes", metavar="LIST", help="grade only these sizes, like 1-6,20")
-    command.add_argument("--call", metavar="CALL", help="another name or order, like 'Hanoi(src, buf, dest, n)'")
+    command.add_argument("--call", metavar="CALL", help="another call, like 'Hanoi(src, buf, dest, n)'")

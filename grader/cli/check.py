@@ -29,7 +29,7 @@ _EXITS = {Status.PASSED: PASSED, Status.FAILED: FAILED, Status.NOT_RUN: FAILED, 
 def run(options: Namespace) -> int:
     exercise = load_exercise(options.exercise, sizes=options.sizes, call=options.call)
     path = Path(options.path)
-    submission = read_submission(path, exercise.limits)
+    submission = read_submission(path, exercise)
     format_name = options.format or _BY_SUFFIX.get(options.output and options.output.suffix.lower(), "text")
     _protect([path, *exercise.files], [target for target in (options.output, options.trace) if target])
     with ExitStack() as files:

@@ -16,5 +16,5 @@ def run(options: Namespace) -> int:
     name_width = max(len(exercise.name) for exercise in exercises)
     title_width = max(len(exercise.title) for exercise in exercises)
     for exercise in exercises:
-        print(f"{exercise.name:{name_width}}  {exercise.title:{title_width}}  {exercise.signature}")
+        print(f"{exercise.name:{name_width}}  {exercise.title:{title_width}}  {exercise.task.call}")
     return PASSED

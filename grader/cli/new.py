@@ -1,19 +1,49 @@
 """`grader new`"""
 
 from argparse import Namespace
+from pathlib import Path
 
+import yaml
+
+from grader.authoring.inference import Inference
 from grader.cli import PASSED
+from grader.common.errors import UsageError
 from grader.common.files import read_tree, write_new
 from grader.common.text import printable
 from grader.exercise.document import FILE_NAME, TEMPLATE
+from grader.exercise.loading import load_exercise
 from grader.exercise.schema import SCHEMA
+from grader.submission.reading import read_with_imports
+
+_EDITOR_HINT = f"# yaml-language-server: $schema={SCHEMA.with_suffix('.schema.json').name}\n"
 
 
 def run(options: Namespace) -> int:
-    write_new(options.folder, read_tree(TEMPLATE) | {"exercise.schema.json": SCHEMA.read_bytes()})
-    print(
-        printable(
-            f"Wrote {options.folder / FILE_NAME}, a statement and examples. Check your edits with `grader verify`."
+    if options.call and not options.model:
+        raise UsageError('--call helps --from, as in --from model.py --call \'hanoi(n, "A", "C", "B")\'')
+    files = _from_model(options.model, options.call) if options.model else read_tree(TEMPLATE)
+    write_new(options.folder, files | {"exercise.schema.json": SCHEMA.read_bytes()})
+    if options.model:
+        lines = files[FILE_NAME].decode().removeprefix(_EDITOR_HINT).splitlines()
+        print(printable(f"Wrote {options.folder / FILE_NAME}, by which {options.model.name} gets full marks:"))
+        print("", *(f"  {printable(line)}" for line in lines), "", sep="\n")
+        print("Sizes, points and the statement can be changed there. Check your edits with `grader verify`.")
+    else:
+        print(
+            printable(
+                f"Wrote {options.folder / FILE_NAME}, a statement and examples. Check your edits with `grader verify`."
+            )
         )
-    )
     return PASSED
+
+
+def _from_model(path: Path, call: str | None) -> dict[str, bytes]:
+    model, imported = read_with_imports(path, load_exercise())
+    settings = {"schema_version": 1, **Inference(model).settings(call)}
+    if imported:
+        settings["provides"] = list(imported)
+    text = yaml.safe_dump(settings, sort_keys=False, default_flow_style=None, allow_unicode=True, width=200)
+    if text.startswith("{"):
+        text = yaml.safe_dump(settings, sort_keys=False, allow_unicode=True, width=200)
+    files = {name: content.encode() for name, content in imported.items()}
+    return files | {FILE_NAME: (_EDITOR_HINT + text).encode(), f"examples/passed/{path.name}": path.read_bytes()}

@@ -94,8 +94,11 @@ class Decider(NamedTuple):
         """For each file that seems to hold an answer, the submission less the others that do."""
         answers = {text: name for name, text in files.items() if self.exercise.seems_answered_in(text)}
         rest = self._without_answers(files)
-        helpers = {name: text for name, text in rest.items() if name.lower().rpartition("/")[2] != "solution.py"}
-        if len(answers) == 1 and helpers == rest:
+        main = self.exercise.task.file.lower()
+        provided = {each.name for each in self.exercise.task.provides}
+        answers = {text: name for text, name in answers.items() if name.rpartition("/")[2] not in provided}
+        helpers = {name: text for name, text in rest.items() if name.lower().rpartition("/")[2] != main}
+        if len(answers) < 2 and helpers == rest:
             return {}
         return {name: helpers | {name: text} for text, name in answers.items()}
 

@@ -3,9 +3,12 @@
 import gc
 import multiprocessing
 import os
+import signal
+import sys
 from collections.abc import Callable, Generator, Iterable
 from concurrent import futures
 from itertools import islice
+from multiprocessing import resource_tracker
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -40,6 +43,7 @@ def run_all(
     # Spawning is the one way that every system has, and wasmtime's threads would not survive a fork.
     pool = pebble.ProcessPool(workers, 0, _start, [work], multiprocessing.get_context("spawn"))
     try:
+        _start_deaf_to_ctrl_c(pool)
         while True:
             for job in islice(waiting, _AHEAD * workers - len(running)):
                 running[pool.schedule(_do, [job], timeout=most_seconds)] = job, 1
@@ -57,6 +61,17 @@ def run_all(
         pool.stop()  # type: ignore[no-untyped-call]
         pool.join()
         os.chdir(here)
+
+
+def _start_deaf_to_ctrl_c(pool: pebble.ProcessPool) -> None:
+    """The parent hears it and stops its workers. One that is still starting would print a traceback."""
+    if sys.platform != "win32":
+        resource_tracker.ensure_running()  # Starting it would unblock the signal.
+        usual = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        try:
+            _ = pool.active  # Asking starts it, and its threads and processes inherit the mask.
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, usual)
 
 
 def _start(work: Callable[[Any], Any]) -> None:

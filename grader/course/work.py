@@ -78,18 +78,17 @@ class Reader:
         return any(map(self._exercise.seems_answered_in, submission.files.values()))
 
     def _version(self, attempt: Attempt) -> Version:
-        limits = self._exercise.limits
         try:
             files = [pair for part in attempt.parts for pair in self._files(part)]
         except Refused as refusal:
             self.fates.update({part.node: refusal.message for part in attempt.parts})
             return Version(attempt.place, Submission(self._name, {}, refusal), {}, [])
         documents = [path for path, _ in files if _DOCUMENT.fullmatch(path) and not is_source(path)]
-        loose = assemble(self._name, files, limits)
+        loose = assemble(self._name, files, self._exercise)
         packed = [(path, file) for path, file in files if is_archive(path)]
         if not packed:
             texts = [(f"{path}.py", file) for path, file in files if path in documents and path.endswith(".txt")]
-            in_texts = assemble(self._name, texts, limits).files if texts else {}
+            in_texts = assemble(self._name, texts, self._exercise).files if texts else {}
             answers = {name: text for name, text in in_texts.items() if self._exercise.seems_answered_in(text)}
             return Version(attempt.place, loose, answers, documents)
         # An archive beside the answer is most likely a backup.
@@ -98,7 +97,7 @@ class Reader:
         with ExitStack() as open_files:
             try:
                 inside = list(self._unpack(packed, Opener(archives.SUBMISSION, open_files), 1))
-                whole = assemble(self._name, inside if is_backup else files + inside, limits)
+                whole = assemble(self._name, inside if is_backup else files + inside, self._exercise)
             except Refused as refusal:
                 inside, whole = [], Submission(self._name, {}, refusal)
         if is_backup:

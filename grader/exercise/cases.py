@@ -6,7 +6,7 @@ from math import inf
 from typing import Any
 
 from grader.common.errors import UsageError
-from grader.exercise import layouts, notation
+from grader.exercise import formulas, layouts, notation
 from grader.exercise.document import Document
 from grader.exercise.model import Case, Key, Limits
 from grader.model import points, shortest
@@ -32,6 +32,7 @@ class CaseMaker:
         self.limits = Limits(**{key: int(value) for key, value in data.get("limits", {}).items()})
         rules = data.get("rules", {})
         self._ordered = rules.get("order", "smaller-on-top") == "smaller-on-top"
+        self._hand = int(rules.get("hand", 0))
         self._routes = frozenset(permutations(range(len(self.stacks)), 2))
         if rules.get("moves", "any") != "any":
             self._routes = frozenset()
@@ -95,25 +96,30 @@ class CaseMaker:
             return [] if written in (None, []) else notation.parse_sizes(written, self.limits.size)
 
     def make(self, group: Key, n: int) -> Case:
-        goal = self._position(group, "goal", n, "goal")
+        goals = self._positions(group, "goal", n, "goal")
         for draw in range(_REDRAWS):
-            start = self._position(group, "start", n, str(draw))
-            if start != goal:
+            start, *others = self._positions(group, "start", n, str(draw))
+            if others:
+                raise self._document.fault(self._document.key_for(group, "start"), "only a goal may list several")
+            if start not in goals or not n:
                 break
         else:
             raise self._document.fault(
                 self._document.key_for(group, "start"), f"for n = {n} it is already the goal; change one of them"
             )
-        puzzle = Puzzle(start, goal, self._ordered, self._routes)
+        puzzle = Puzzle(start, goals, self._ordered, self._routes, self._hand)
         if not self._document.is_verified:
             with suppress(shortest.TooLarge):
                 self._distance(group, puzzle, _SEARCH_FOR_GOAL if n <= 5 else 0)
         worth = self._data["points"] | self._value(group, "points")
         solved, optimal = (points.rounded(worth.get(part, 0)) for part in ("solved", "optimal"))
         hidden = bool(self._value(group, "hidden"))
-        return Case(puzzle, n, self._target(group, puzzle), "budget" in self._data, solved, optimal, hidden, group)
+        has_budget, wants_total = "budget" in self._data, "total" in self._data.get("answer", {})
+        return Case(
+            puzzle, n, self._target(group, puzzle) if n else 0, has_budget, wants_total, solved, optimal, hidden, group
+        )
 
-    def _position(self, group: Key, name: str, n: int, draw: str) -> Position:
+    def _positions(self, group: Key, name: str, n: int, draw: str) -> tuple[Position, ...]:
         layout = self._value(group, name)
         if layout is None or layouts.given_size(layout) not in (None, n):
             blamed = ("sizes",) if not group else self._document.key_for(group, name)
@@ -126,12 +132,13 @@ class CaseMaker:
                 group, "students can see the top-level seed; give hidden cases a `seed` of their own"
             )
         with self._document.blaming(*self._document.key_for(group, name)):
-            position = layouts.lay_out(layout, self.stacks, n, f"{self._value(group, 'seed') or 0} {n} {draw}")
-            if self._ordered and any(below < above for stack in position for below, above in pairwise(stack)):
+            seed = f"{self._value(group, 'seed') or 0} {n} {draw}"
+            positions = tuple(layouts.lay_out(each, self.stacks, n, seed) for each in layouts.choices(layout))
+            if self._ordered and any(below < above for stack in positions[0] for below, above in pairwise(stack)):
                 raise ValueError(
                     "this has a larger item on a smaller one; list each stack bottom first, or set rules.order to any"
                 )
-        return position
+        return positions
 
     def _distance(self, group: Key, puzzle: Puzzle, most_positions: int) -> int:
         moves = shortest.distance(puzzle, puzzle.start, most_positions)
@@ -162,7 +169,7 @@ class CaseMaker:
                     )
                 moves = int(written[n - 1])
             else:
-                moves = notation.evaluate(str(written), n)
+                moves = formulas.evaluate(str(written), n)
             if moves < 1:
                 raise ValueError(f"it comes to {moves} for n = {n}; every case takes at least one move")
         if moves > self.limits.moves:

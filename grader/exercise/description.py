@@ -1,18 +1,70 @@
 """Sentences about an exercise that both its statement and its feedback use."""
 
 from grader.common.text import counted
-from grader.exercise.model import Exercise
+from grader.exercise.answers import RETURNED
+from grader.exercise.model import Case, Exercise
+from grader.model.protocol import Requirement, Way
 
 STACK_OPERATIONS = (
     "A stack offers push(x) or append(x), pop(), peek() or top(), is_empty(), size() and name. "
     "It can be read like a list whose top is at the end."
 )
+REQUIREMENTS = {
+    Requirement.RECURSION: "must find its moves by recursion",
+    Requirement.NO_RECURSION: "must not use recursion",
+    Requirement.NO_LOOPS: "must not use loops or comprehensions",
+    Requirement.NO_IMPORTS: "must not use imported modules",
+}
 
 
 def allowed_moves(exercise: Exercise) -> str:
-    routes = (f"{exercise.stacks[a]} to {exercise.stacks[b]}" for a, b in sorted(exercise.cases[0].puzzle.routes))
+    routes = (f"{exercise.labels[a]} to {exercise.labels[b]}" for a, b in sorted(exercise.cases[0].puzzle.routes))
     return f"The only moves allowed are {', '.join(routes)}."
 
 
 def hidden_note(count: int) -> str:
     return f"This exercise has {counted(count, 'hidden case')}, of which only the points are shown."
+
+
+def hand(exercise: Exercise) -> str:
+    return f"At most {counted(exercise.cases[0].puzzle.hand, exercise.item)} may wait in a variable while others move."
+
+
+def requirement(exercise: Exercise, name: Requirement) -> str:
+    return f"The solution {REQUIREMENTS[name]}, or it loses {exercise.requires[name]}% of its score."
+
+
+def how_it_is_run(exercise: Exercise) -> str:
+    task = exercise.task
+    if task.call:
+        return f"The grader imports your file and calls {task.call}."
+    if task.driver:
+        return f"The grader imports your file, and {task.driver.name} uses it."
+    return "The grader runs your file as a program" + (
+        f", and types {task.stdin.strip()!r}." if task.stdin else "."
+    ).replace("'{n}'", "n")
+
+
+def how_to_answer(exercise: Exercise) -> str:
+    """For moves that are printed or returned."""
+    answer, (source, target) = exercise.task.answer, _example_route(exercise)
+    example = answer.example(source, target)
+    if answer.by is Way.PRINTING:
+        return f"Print each move on a line of its own, like: {example}"
+    if answer.pattern:
+        return f"Return the moves in order, as a list of texts or as one text with a line for each, like: {example}"
+    pair = ", ".join(
+        label if label.isdigit() else repr(label) for label in (answer.labels[source], answer.labels[target])
+    )
+    return f"Return or yield the moves in order, each as (from, to) or ({exercise.item}, from, to), like: ({pair})"
+
+
+def how_to_total(exercise: Exercise, case: Case) -> str:
+    answer = exercise.task.answer
+    if answer.total == RETURNED:
+        return "Return the number of moves."
+    return f"Print the number of moves too, like: {answer.example_total(case.n, case.target_moves)}"
+
+
+def _example_route(exercise: Exercise) -> tuple[int, int]:
+    return min(exercise.cases[0].puzzle.routes)

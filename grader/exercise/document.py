@@ -16,8 +16,9 @@ FILE_NAME = "exercise.yaml"
 _MOST_BYTES = 256 * 2**10
 _DEEPEST = 8
 _LONGEST_CHAIN = 20
-_MERGED = ("points", "limits", "hints", "rules")
-_EITHER_OR = {"optimum": "budget", "budget": "optimum"}
+_MERGED = ("points", "limits", "hints", "rules", "answer")
+WAYS_TO_RUN = ("call", "script", "driver")
+_ALTERNATIVES = (("optimum", "budget"), WAYS_TO_RUN)
 
 _PACKAGE = Path(__file__).parent.parent
 TEMPLATE = _PACKAGE / "exercise" / "template"
@@ -89,18 +90,38 @@ class Document:
 
     def override(self, key: str, value: object) -> None:
         """Take a value from the command line, whose option is then the thing to blame."""
+        for other in _alternatives_to(key):
+            self.data.pop(other, None)
         self.data[key] = value
         self._options[key] = f"--{key}"
 
     def inherit(self, parent: "Document") -> None:
+        own = set(self.data)
+        by = self.data.get("answer", {}).get("by")
+        keeps_answer = "driver" not in own and by in (None, parent.data.get("answer", {}).get("by", "printing"))
         for key, value in parent.data.items():
-            if key in ("name", "examples") or _EITHER_OR.get(key) in self.data.keys() - parent.data.keys():
+            if key in ("name", "examples") or _alternatives_to(key) & own or (key == "answer" and not keeps_answer):
                 continue
             if key in _MERGED and key in self.data:
                 self.data[key] = value | self.data[key]
             self.data.setdefault(key, value)
+        if "script" in parent.data and "call" in own and "answer" in self.data and not by:
+            self.data["answer"] = self.data["answer"] | {"by": "printing"}
+        if "statement" not in own and _as_students_see_it(self.data) != _as_students_see_it(parent.data):
+            self.data.pop("statement", None)
         self._places = parent._places | self._places
         self.files += parent.files
+
+
+def _alternatives_to(key: str) -> set[str]:
+    return {other for keys in _ALTERNATIVES if key in keys for other in keys} - {key}
+
+
+def _as_students_see_it(data: dict[str, Any]) -> list[object]:
+    """What a statement would name."""
+    answer = data.get("answer", {})
+    labels = list(map(str, answer.get("labels", data.get("stacks", []))))
+    return [labels, data.get("start"), data.get("goal"), "driver" in data, data.get("rules", {}).get("hand", 0)]
 
 
 def read(path: Path, extended_by: tuple[Path, ...] = ()) -> Document:
@@ -122,6 +143,14 @@ def read(path: Path, extended_by: tuple[Path, ...] = ()) -> Document:
             if len(chain) == _LONGEST_CHAIN:
                 raise ValueError(f"more than {_LONGEST_CHAIN} files extend one another; extend the first one directly")
         document.inherit(read(parent, chain))
+    return document
+
+
+def extending(settings: dict[str, Any]) -> Document:
+    """For settings that extend a shipped exercise, and are not in a file yet."""
+    document = Document(Path(FILE_NAME))
+    document.data = dict(settings)
+    document.inherit(read(locate(document.data.pop("extends"), Path())))
     return document
 
 

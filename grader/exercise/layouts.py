@@ -26,6 +26,11 @@ def lay_out(layout: dict[str, Any], stacks: tuple[str, ...], n: int, seed: str) 
     return tuple(map(tuple, piles))
 
 
+def choices(layout: dict[str, Any]) -> list[dict[str, Any]]:
+    """A tower may be allowed on any of several stacks."""
+    return [{"tower": name} for name in layout["tower"]] if isinstance(layout.get("tower"), list) else [layout]
+
+
 def given_size(layout: dict[str, Any]) -> int | None:
     return sum(map(len, layout["given"].values())) if "given" in layout else None
 

@@ -5,12 +5,13 @@ from pathlib import Path
 
 from grader.common.errors import UsageError
 from grader.common.text import printable
-from grader.exercise import notation
 from grader.exercise.cases import CaseMaker
 from grader.exercise.document import FILE_NAME, Document, locate, read
 from grader.exercise.model import Exercise
+from grader.exercise.task import read_task
+from grader.model.protocol import Cause, Requirement
 
-_REQUIRED = ("call", "stacks", "goal", "points")
+_REQUIRED = ("stacks", "goal", "points")
 
 
 def load_exercise(
@@ -39,27 +40,28 @@ def build(document: Document, sizes: str | None = None, call: str | None = None)
     maker = CaseMaker(document)
     if call is not None:
         document.override("call", call)
-    with document.blaming("call"):
-        parsed_call = notation.parse_call(data["call"], maker.stacks)
     if sizes is not None:
         maker.choose_sizes(sizes)
     cases = maker.all_cases()
+    task = read_task(document, maker.stacks, cases)
     path = document.path
     name = data.get("name") or printable(path.absolute().parent.name if path.name == FILE_NAME else path.stem)
     return Exercise(
         name=name,
         title=printable(data.get("title", name)),
-        call=parsed_call,
+        task=task,
         stacks=maker.stacks,
         item=data.get("item", "item"),
         cases=cases,
         samples=maker.samples(cases),
         usual_case=maker.usual_case,
         limits=maker.limits,
+        requires={Requirement(name): share for name, share in data.get("requires", {}).items()},
+        credit={Cause(name): share for name, share in data.get("credit", {}).items()},
         hints={key: printable(" ".join(text.split())) for key, text in data.get("hints", {}).items()},
         statement=_beside(document, "statement") if "statement" in data else None,
         examples=_beside(document, "examples") if "examples" in data else path.parent / "examples",
-        files=document.files,
+        files=(*document.files, *(each.path for each in task.course_files)),
         settings=data,
     )
 

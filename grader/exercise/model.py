@@ -6,8 +6,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from grader.exercise.answers import Answer
+from grader.exercise.calls import Call
 from grader.model import points
+from grader.model.protocol import Cause, Requirement, Way
 from grader.model.puzzle import Position, Puzzle
+
+_BYTES_PER_MOVE = 128
 
 Key = tuple[str | int, ...]
 """A place in an exercise file."""
@@ -30,13 +35,36 @@ class Limits(NamedTuple):
     submission_seconds: int = 25
 
 
-class Call(NamedTuple):
-    function: str
-    arguments: tuple[int | None, ...]
-    """The number of the stack at each place, or None for n."""
+class CourseFile(NamedTuple):
+    path: Path
+    text: str
 
-    def spelt(self, stacks: tuple[str, ...]) -> str:
-        return f"{self.function}({', '.join('n' if index is None else stacks[index] for index in self.arguments)})"
+    @property
+    def name(self) -> str:
+        return self.path.name
+
+
+class Task(NamedTuple):
+    """What the student writes. Just one of the first three is set."""
+
+    call: Call | None
+    stdin: str | None
+    """What is typed into a script."""
+    driver: CourseFile | None
+    names: tuple[str, ...]
+    """What the student's file must define."""
+    answer: Answer
+    file: str
+    provides: tuple[CourseFile, ...]
+
+    @property
+    def subject(self) -> str:
+        """What a sentence calls the student's code."""
+        return self.call.function if self.call else "The code" if self.driver else "The program"
+
+    @property
+    def course_files(self) -> tuple[CourseFile, ...]:
+        return (*filter(None, [self.driver]), *self.provides)
 
 
 class Case(NamedTuple):
@@ -45,6 +73,8 @@ class Case(NamedTuple):
     target_moves: int
     """The optimum, or else the budget."""
     has_budget: bool
+    wants_total: bool
+    """Whether the code must also say how many moves it made."""
     solved_points: float
     optimal_points: float
     hidden: bool
@@ -60,7 +90,7 @@ class Case(NamedTuple):
 class Exercise:
     name: str
     title: str
-    call: Call
+    task: Task
     stacks: tuple[str, ...]
     item: str
     """What the things on the stacks are called, such as "disk"."""
@@ -71,11 +101,14 @@ class Exercise:
     usual_case: Callable[[int], Case | None] = field(compare=False, repr=False)
     """The case that the top level of the file makes for a size, graded or not."""
     limits: Limits
+    requires: dict[Requirement, float]
+    credit: dict[Cause, float]
+    """These two give percentages."""
     hints: dict[str, str]
     statement: Path | None
     examples: Path
     files: tuple[Path, ...]
-    """Its own file, then those that it extends."""
+    """Its own file, then those that it extends, then its driver and what it provides."""
     settings: dict[str, Any]
     """The file's contents, with `extends` and the command line's options applied."""
 
@@ -88,12 +121,24 @@ class Exercise:
         return self.cases[0].has_budget
 
     @property
-    def signature(self) -> str:
-        return self.call.spelt(self.stacks)
+    def memory_mb(self) -> int:
+        """With room for an answer that is gathered whole before it is given."""
+        most_moves = max(case.target_moves for case in self.cases) * (self.task.answer.by is not Way.STACKS)
+        return min(self.limits.memory_mb + most_moves * _BYTES_PER_MOVE // 2**20, max(2048, self.limits.memory_mb))
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return self.task.answer.labels
+
+    @property
+    def demonstration(self) -> Case:
+        """A visible case just large enough to show the pattern."""
+        return min((case for case in self.cases if not case.hidden), key=lambda case: abs(case.n - 3))
 
     def named(self, position: Position) -> dict[str, tuple[int, ...]]:
-        return dict(zip(self.stacks, position, strict=True))
+        return dict(zip(self.labels, position, strict=True))
 
     def seems_answered_in(self, text: str) -> bool:
         """A guess from the text alone, for choosing where to look. Only the sandbox parses a student's code."""
-        return re.search(rf"\bdef\s+{self.call.function}\b", text) is not None
+        names = "|".join(self.task.names[:1])
+        return bool(re.search(rf"\b(?:def|class)\s+{names}\b" if names else r"\b(?:print|stdout)\b", text))

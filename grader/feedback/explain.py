@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from grader.common.text import counted, printable, shorten
+from grader.exercise import description
 from grader.exercise.model import Exercise
-from grader.feedback import wording
+from grader.feedback import hints, wording
 from grader.feedback.investigate import Problem
 from grader.judging.outcome import LOAD_FAILURES, Outcome
-from grader.model.ending import Ending
+from grader.model.ending import BAD_MOVES, Ending, Miss
 from grader.model.report import CaseStatus, Code, Finding, Frame, Report, Severity, Status
 
 
@@ -18,13 +19,17 @@ def explained(
     outcomes: list[Outcome],
     problems: list[Problem],
     passed_over: list[Ending],
+    missed: list[Miss],
     all_solved: bool,
 ) -> Report:
     """`outcomes` are the visible ones, and `all_solved` covers the hidden ones too."""
     found = [_located(_finding(exercise, problem), problem.seen.frames, report.sources) for problem in problems]
-    if failed := sum(case.hidden and case.status is CaseStatus.FAILED for case in report.cases):
+    unsolved = sum(not problem.outcome.solved for problem in problems)
+    found[unsolved:unsolved] = [_requirement(exercise, miss, report.sources) for miss in missed]
+    failed = sum(case.hidden and case.status is CaseStatus.FAILED for case in report.cases)
+    if failed and not (missed and all_solved):
         # A long solution is the headline only if every case is solved.
-        place = len(found) if all_solved else sum(not problem.outcome.solved for problem in problems)
+        place = len(found) if all_solved else unsolved
         found.insert(place, Finding(Code.HIDDEN_CASE, Severity.ERROR, wording.hidden_failures(failed)))
     found += _warnings(exercise, outcomes, passed_over, report.sources)
     found.sort(key=lambda finding: finding.severity is Severity.WARNING)
@@ -42,7 +47,7 @@ def message(exercise: Exercise, outcome: Outcome) -> str:
 def _bad_move(outcome: Outcome) -> int | None:
     if outcome.violation:
         return outcome.violation.move
-    return outcome.moves + 1 if outcome.code is Code.EMPTY_POP else None
+    return outcome.moves + 1 if outcome.code is Code.EMPTY_POP or outcome.ending.stop in BAD_MOVES else None
 
 
 def _finding(exercise: Exercise, problem: Problem) -> Finding:
@@ -55,7 +60,7 @@ def _finding(exercise: Exercise, problem: Problem) -> Finding:
     if code not in LOAD_FAILURES:
         finding = replace(finding, n=case.n, move=_bad_move(outcome), actual=exercise.named(outcome.position))
     if code in (Code.NO_MOVES, Code.WRONG_FINAL_STATE):
-        finding = replace(finding, expected=exercise.named(case.puzzle.goal))
+        finding = replace(finding, expected=exercise.named(wording.nearest_goal(outcome)))
     if mark is not None and code not in (Code.UNKNOWN_ITEM, Code.EMPTY_POP):
         before = outcome.judged_through(mark - 1)
         finding = replace(finding, before=exercise.named(before.settled_position))
@@ -64,9 +69,15 @@ def _finding(exercise: Exercise, problem: Problem) -> Finding:
             text = f"{finding.message} {wording.wasted_move(exercise, after.moves)}"
             finding = replace(finding, message=text, move=after.moves, actual=exercise.named(after.position))
     return (
-        replace(finding, cause=diagnosis.cause, hint=wording.hint(exercise, outcome, *diagnosis))
-        if diagnosis
-        else finding
+        replace(finding, cause=diagnosis.cause, hint=hints.hint(exercise, outcome, diagnosis)) if diagnosis else finding
+    )
+
+
+def _requirement(exercise: Exercise, miss: Miss, files: Mapping[str, str]) -> Finding:
+    severity = Severity.ERROR if exercise.requires[miss.requirement] else Severity.WARNING
+    rule = description.requirement(exercise, miss.requirement)
+    return _located(
+        Finding(Code.REQUIREMENT, severity, wording.MISSED[miss.requirement], rule=rule), miss.frames, files
     )
 
 

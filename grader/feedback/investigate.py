@@ -52,6 +52,8 @@ def _observe(program: Program, problem: Problem) -> Observation:
     outcome, mark = problem.outcome, problem.mark
     if mark is not None:
         return program.locate(outcome.case, mark, mark + 1, then_stop=True)
+    if not outcome.ending.is_placed:
+        return program.locate(outcome.case, len(outcome.trace), len(outcome.trace) + 1, then_stop=True)
     if outcome.code in _HAS_NO_LINE_YET:
         # Code that never stops moving is well into its loop once it has done twice what was needed.
         made = len(outcome.trace)

@@ -1,15 +1,24 @@
 """What happened and which rule it breaks, for each code."""
 
 from grader.common.text import counted, listed, plural
-from grader.exercise.description import STACK_OPERATIONS, allowed_moves
+from grader.exercise import description
+from grader.exercise.answers import RETURNED
 from grader.exercise.model import Exercise
 from grader.judging.judge import Violation
 from grader.judging.outcome import Outcome
 from grader.model.ending import Ending
-from grader.model.protocol import Cause, Stop
+from grader.model.protocol import Requirement, Stop, Way
+from grader.model.puzzle import Position
 from grader.model.report import Code
 
 TOP_LEVEL_HINT = 'Put demo code under `if __name__ == "__main__":`, which the grader does not run.'
+MISSED = {
+    Requirement.RECURSION: "The moves are not made or gathered by a function that calls itself.",
+    Requirement.NO_RECURSION: "A function is called again while it is still running.",
+    Requirement.NO_LOOPS: "The solution uses a loop.",
+    Requirement.NO_IMPORTS: "The solution uses an imported module.",
+}
+_STATED = {Way.STACKS: "made", Way.PRINTING: "printed", Way.RETURNING: "returned"}
 
 
 def what_happened(exercise: Exercise, outcome: Outcome) -> str:
@@ -18,20 +27,34 @@ def what_happened(exercise: Exercise, outcome: Outcome) -> str:
         return _violation(exercise, outcome.violation, outcome.ending)
     if outcome.ending.code:
         return describe_ending(exercise, outcome.ending)
-    function, item, target = exercise.call.function, exercise.item, outcome.case.target_moves
+    subject, by, moves = exercise.task.subject, exercise.task.answer.by, counted(outcome.moves, "move")
     if outcome.code is Code.NO_MOVES:
-        return f"{function} returned without moving any {item}"
+        if by is Way.STACKS:
+            return f"{subject} returned without moving any {exercise.item}"
+        first = f'. Its first line was "{outcome.ending.detail}"' if outcome.ending.detail else ""
+        return f"{subject} {_STATED[by]} {'no line that is a move' if first else 'no moves'}{first}"
     if outcome.code is Code.WRONG_FINAL_STATE:
-        return f"{function} returned after {counted(outcome.moves, 'move')}, but {_what_is_amiss(exercise, outcome)}"
+        did = f"returned after {moves}, but" if by is Way.STACKS else f"{_STATED[by]} {moves}, and after that"
+        return f"{subject} {did} {_what_is_amiss(exercise, outcome)}"
+    if outcome.code is Code.WRONG_ANSWER:
+        gave = "returned" if exercise.task.answer.total == RETURNED else "printed"
+        total = f"a total of {outcome.ending.total:,}" if outcome.ending.total is not None else outcome.ending.subject
+        return f"{subject} {_STATED[by]} {moves}, but {gave} {total or 'no total'}"
     aim = "the budget is" if exercise.has_budget else "the shortest solution takes"
-    return f"The puzzle was solved in {counted(outcome.moves, 'move')}, but {aim} {target:,}"
+    return f"The puzzle was solved in {moves}, but {aim} {outcome.case.target_moves:,}"
+
+
+def nearest_goal(outcome: Outcome) -> Position:
+    def shared(goal: Position) -> int:
+        return sum(sum(set(ours) & set(theirs)) for ours, theirs in zip(goal, outcome.position, strict=True))
+
+    return max(outcome.case.puzzle.goals, key=shared)
 
 
 def _what_is_amiss(exercise: Exercise, outcome: Outcome) -> str:
-    actual, goal = outcome.position, outcome.case.puzzle.goal
     is_on, belongs_on = (
         {item: name for name, stack in exercise.named(position).items() for item in stack}
-        for position in (actual, goal)
+        for position in (outcome.position, nearest_goal(outcome))
     )
     astray = [item for item in is_on if is_on[item] != belongs_on[item]]
     if not astray:
@@ -43,14 +66,16 @@ def _what_is_amiss(exercise: Exercise, outcome: Outcome) -> str:
 
 
 def _violation(exercise: Exercise, violation: Violation, ending: Ending) -> str:
-    noun, stack = exercise.item, exercise.stacks[violation.stack]
+    noun, stack = exercise.item, exercise.labels[violation.stack]
     item = f"{noun.capitalize()} {violation.item}"
     match violation.code:
         case Code.LARGER_ON_SMALLER:
             return f"{item} was put on the smaller {noun} {violation.other}"
         case Code.MOVE_NOT_ALLOWED:
-            return f"{item} was moved from {exercise.stacks[violation.other or 0]} to {stack}, which is not allowed"
+            return f"{item} was moved from {exercise.labels[violation.other or 0]} to {stack}, which is not allowed"
         case Code.ONE_AT_A_TIME:
+            if exercise.cases[0].puzzle.hand:
+                return f"{item} was moved while too many others were off the stacks"
             return f"More than one {noun} changed place in a single move"
         case Code.DUPLICATED_ITEM:
             return f"{item} was pushed onto {stack} without being popped from anywhere, so there is a copy too many"
@@ -59,33 +84,52 @@ def _violation(exercise: Exercise, violation: Violation, ending: Ending) -> str:
         case Code.UNKNOWN_ITEM:
             pushed = ending.detail if ending.code is Code.UNKNOWN_ITEM else "something"
             return f"The code pushed {pushed} onto {stack}, and that is not one of the {plural(noun)}"
-    return f"The code popped from {stack}, which was empty"
+    return _from_nothing(exercise, stack)
+
+
+def _from_nothing(exercise: Exercise, stack: str) -> str:
+    by = exercise.task.answer.by
+    return f"The code {'popped' if by is Way.STACKS else f'{_STATED[by]} a move'} from {stack}, which was empty"
 
 
 def describe_ending(exercise: Exercise, ending: Ending) -> str:
-    function, subject, detail = exercise.call.function, ending.subject, ending.detail
+    task, subject, detail = exercise.task, ending.subject, ending.detail
+    stated, noun, (named, _, top) = _STATED[task.answer.by], exercise.item, detail.partition(" ")
+    function = detail or next(iter(task.names), "the answer")
+    moving = "pushing and popping" if task.answer.by is Way.STACKS else "giving moves"
     absent = "not available in the grader"
-    missing = f"{ending.entry} has no function" if ending.entry else "No file defines a function"
-    several = f"Several files define {function}: {listed(ending.candidates)}. Name the one to grade solution.py"
+    kind = "class" if function[:1].isupper() and function != task.subject else "function"
+    missing = f"{ending.entry} has no {kind}" if ending.entry else f"No file defines a {kind}"
+    several = f"Several files define {function}: {listed(ending.candidates)}. Name the one to grade {task.file}"
+    misfit = f"cannot be called as {task.call}" if task.call else "does not take the arguments that it is given"
     sentences = {
-        Stop.EMPTY_POP: f"The code popped from {subject}, which was empty",
+        Stop.EMPTY_POP: _from_nothing(exercise, subject),
         Stop.EMPTY_PEEK: f"The code looked at the top of {subject}, which was empty",
         Stop.NOT_A_STACK_OPERATION: f"`{detail}` is not a stack operation",
         Stop.NO_MODULE: f"The module {subject} is {absent}",
-        Stop.NO_INPUT: f"Keyboard input is {absent}",
+        Stop.NO_INPUT: "The program asked for more input than there is"
+        if task.stdin
+        else f"Keyboard input is {absent}",
         Stop.NO_FILES: f"Files are {absent}",
         Stop.NO_THREADS: f"Threads are {absent}",
         Stop.NO_SYSTEM: f"Other programs and the network are {absent}",
         Stop.RECURSION: "The recursion went too deep: calls kept being made, and did not return",
-        Stop.OPERATIONS: "The code kept pushing and popping, far beyond what any solution needs",
+        Stop.OPERATIONS: f"The code kept {moving}, far beyond what any solution needs",
         Stop.FUEL: "The code ran for far too long and was stopped; it may be in an endless loop",
-        Stop.MEMORY: f"The code ran out of memory; it may use {exercise.limits.memory_mb} MB",
+        Stop.MEMORY: f"The code ran out of memory; it may use {exercise.memory_mb} MB",
         Stop.BLOCKED: "The code began to wait for something that cannot happen in the grader",
-        Stop.EXIT: "The code ended the whole program",
+        Stop.EXIT: "The code ended the whole program" + " with an error" * (task.stdin is not None),
         Stop.FORGERY: "The code interfered with the grader's record of the moves",
         Stop.CRASH: "The code brought Python itself to a halt",
         Stop.SYNTAX_ERROR: f"Python cannot read the code: {detail.rstrip('.?')}",
-        Stop.WRONG_SIGNATURE: f"{function}({detail}) cannot be called as {exercise.signature}",
+        Stop.WRONG_SIGNATURE: f"{subject}({detail}) {misfit}",
+        Stop.NO_METHOD: f"{detail} has no method named {subject}",
+        Stop.WRONG_ITEM: f"The code {stated} a move of {noun} {named} from {subject}, but {noun} {top} is on top there",
+        Stop.WRONG_NUMBER: f"The code {stated} the number {detail} for move {subject}",
+        Stop.UNKNOWN_LABEL: f"The code {stated} a move with {subject} in it, which is no stack: {detail}",
+        Stop.WRONG_SHAPE: f"Among the moves that the code returned is {detail}, which is not a move",
+        Stop.WRONG_RESULT: f"The code returned {detail}, and not the moves",
+        Stop.REJECTED: f"The answer was not accepted: {detail.rstrip('.')}",
         Stop.NO_FUNCTION: several if ending.candidates else f"{missing} named {function}",
         Stop.FUNCTION_REPLACED: (
             f"The name {function} is given another value after its def, so it is no longer a function"
@@ -98,20 +142,24 @@ def describe_ending(exercise: Exercise, ending: Ending) -> str:
 
 
 def rule(exercise: Exercise, outcome: Outcome) -> str | None:
-    noun, function = exercise.item, exercise.call.function
+    task, noun = exercise.task, exercise.item
+    function = task.subject
+    inside = function if task.call else function.lower()
     a_noun = f"{'An' if noun[0] in 'aeiou' else 'A'} {noun}"
     if (needed := outcome.ending.needed) and outcome.code is outcome.ending.code:
         if outcome.ending.needed_from_main:
             return f"{function} needs {needed}, which is set only under `if __name__`. The grader does not run that."
-        if needed != function:
+        if needed not in task.names:
             return f"{function} needs {needed}, which was never set because this line failed."
     match outcome.code:
         case Code.LARGER_ON_SMALLER:
             return f"{a_noun} may only go on an empty stack or on a larger {noun}."
+        case Code.ONE_AT_A_TIME if outcome.case.puzzle.hand:
+            return description.hand(exercise)
         case Code.ONE_AT_A_TIME:
             return f"A move takes one top {noun} to another stack. Put it down before you move the next."
         case Code.MOVE_NOT_ALLOWED:
-            return allowed_moves(exercise)
+            return description.allowed_moves(exercise)
         case Code.EMPTY_POP:
             return f"Only a stack that holds {a_noun.lower()} has a top."
         case Code.UNKNOWN_ITEM:
@@ -119,60 +167,29 @@ def rule(exercise: Exercise, outcome: Outcome) -> str | None:
         case Code.DUPLICATED_ITEM | Code.DROPPED_ITEM:
             return f"A move is one pop and one push of the same {noun}."
         case Code.NOT_A_STACK_OPERATION:
-            return STACK_OPERATIONS
-        case Code.NO_MOVES:
+            return description.STACK_OPERATIONS
+        case Code.WRONG_ANSWER if not outcome.ending.code:
+            return description.how_to_total(exercise, outcome.case)
+        case Code.WRONG_ANSWER if outcome.ending.stop is Stop.WRONG_ITEM:
+            return f"The {plural(noun)} are numbered from 1, the smallest, and only a top one can move."
+        case Code.WRONG_ANSWER if outcome.ending.stop is Stop.WRONG_NUMBER:
+            return "Moves are numbered from 1, in the order in which they are made."
+        case Code.WRONG_ANSWER if outcome.ending.stop is Stop.UNKNOWN_LABEL:
+            return f"The stacks are {', '.join(exercise.labels)}."
+        case Code.NO_MOVES | Code.WRONG_ANSWER if task.answer.by is not Way.STACKS:
+            return description.how_to_answer(exercise)
+        case Code.NO_MOVES if task.call:
             return f"The grader sees only what is popped from and pushed onto the stacks that it passes to {function}."
         case Code.WRONG_FINAL_STATE:
-            return f"When {function} returns, the stacks must be as expected."
+            when = f"When {inside} returns" if task.answer.by is Way.STACKS else "After the last move"
+            towers = [name for goal in outcome.case.puzzle.goals for name, pile in exercise.named(goal).items() if pile]
+            either = f" The tower may be on {' or '.join(towers)}." * (len(outcome.case.puzzle.goals) > 1)
+            return f"{when}, the stacks must be as expected.{either}"
         case Code.RECURSION_LIMIT | Code.STEP_LIMIT | Code.TIME_LIMIT | Code.ABORTED:
-            return f"{function} must finish by returning."
+            return f"{function} must finish{' by returning' * (task.stdin is None)}."
         case Code.MISSING_FUNCTION | Code.WRONG_SIGNATURE:
-            return f"The grader imports your file and calls {exercise.signature}."
+            return description.how_it_is_run(exercise)
     return None
-
-
-def hint(exercise: Exercise, outcome: Outcome, cause: Cause, subject: str, line: int | None) -> str | None:
-    """Points at the mistake and leaves the mending to the student."""
-    noun, function, signature = exercise.item, exercise.call.function, exercise.signature
-    nouns = plural(noun)
-    where = f" on line {line}" if line else ""
-    hints = {
-        Cause.SWAPPED_DESTINATION: (
-            f"The {nouns} end on {subject}, as if that were the destination. Compare the order of your parameters, "
-            f"and of the stacks that you pass on, with {signature}."
-        ),
-        Cause.PARITY: (
-            f"It works when n is {subject}, and otherwise builds the tower on the wrong stack. "
-            "What should depend on whether n is odd or even?"
-        ),
-        Cause.MISSING_BASE_CASE: "n went below zero and kept falling. No base case stopped the recursion.",
-        Cause.N_NEVER_SHRINKS: "n never gets smaller from one call to the next, so the base case is never reached.",
-        Cause.BASE_CASE_SKIPS_DISK: f"The base case{where} stops while there is still one {noun} to move.",
-        Cause.WRONG_STACKS_IN_CALL: (
-            f"Look at the stacks in the call{where}. Where are its {nouns} at that moment, and where must they go?"
-        ),
-        Cause.PARAMETER_ORDER: (
-            f"Your function works if it is called as {subject}, but the grader calls {signature}. "
-            "Arguments go by position, not by name."
-        ),
-        Cause.SMALL_N_ONLY: f"It works up to n = {subject}, and does no more for a larger n. It must work for any n.",
-        Cause.PRINTS_ONLY: "The code prints, but printing moves nothing. Move with pop and push.",
-        Cause.RETURNS_MOVES: f"The grader does not read what {function} returns. Make the moves on the stacks.",
-        Cause.GENERATOR_NOT_RUN: (
-            f"The call{where} runs nothing, because the function has `yield` or `async` in it. "
-            "Such a function runs only when something loops over it or awaits it."
-        ),
-        Cause.METHOD_NOT_CALLED: f"A method is named{where} but not called. It needs its brackets, as in pop().",
-        Cause.REFILLS_SOURCE: f"The stacks arrive with the {nouns} already on them. There is no need to fill them.",
-        Cause.TOP_AT_INDEX_ZERO: f"Index 0{where} is the bottom of a stack. The top is at the end.",
-        Cause.RESERVED_WORD: f"`{subject}` is a reserved word in Python, so it cannot be a name. Choose another.",
-        Cause.PYTHON_2: "This is Python 2. The grader runs Python 3, which has print(...), range, input and !=.",
-        Cause.OTHER_NAME: f"There is a function named {subject}. If that is your solution, name it {function}.",
-        Cause.METHOD_IN_CLASS: f"{function} is a method of the class {subject}. It must stand outside any class.",
-    }
-    if cause is Cause.NOT_AVAILABLE and outcome.ending.stop is Stop.NO_MODULE:
-        return "Only Python's standard library, less its graphics, and the files in a submitted folder can be imported."
-    return hints.get(cause)
 
 
 def top_level_failure(exercise: Exercise, ending: Ending) -> str:
@@ -202,13 +219,18 @@ def feedback_failed(why: str) -> str:
 
 
 def skipped_note(count: int) -> str:
-    return (
-        f"Two cases in a row ran into a limit, so {counted(count, 'case')} {'was' if count == 1 else 'were'} skipped."
-    )
+    skipped = f"{counted(count, 'case')} {'was' if count == 1 else 'were'} skipped"
+    return f"The code ran into a limit at two sizes in a row, so {skipped}."
 
 
 def output_limit(exercise: Exercise) -> str:
     return f"The code printed over {exercise.limits.output_kb:,} kB in one case. That costs no marks."
+
+
+def course_fault(outcome: Outcome) -> str:
+    why = "in a hidden case" if outcome.case.hidden else f"{outcome.ending.detail.rstrip('.')} (n = {outcome.case.n})"
+    advice = "If a wrong answer caused this, its author should check for that with `assert`."
+    return f"The exercise's own code failed, so there is no score: {outcome.ending.subject}: {why}. {advice}"
 
 
 def wrong_optimum(exercise: Exercise, outcome: Outcome, true_moves: int) -> str:

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
+from itertools import zip_longest
 from pathlib import Path
 
 from grader.common.errors import GraderError
@@ -12,8 +13,9 @@ from grader.exercise.description import hidden_note
 from grader.exercise.loading import load_exercise
 from grader.exercise.model import Case, Exercise
 from grader.feedback import explain, investigate, replays, wording
+from grader.grading import terms
 from grader.grading.runner import Runner
-from grader.grading.scoring import case_report
+from grader.grading.scoring import Terms, case_report
 from grader.judging import waste
 from grader.judging.outcome import LOAD_FAILURES, Outcome
 from grader.languages.installed import python
@@ -21,6 +23,8 @@ from grader.languages.program import Language, Program
 from grader.machines.fuel import submission_seconds
 from grader.machines.machine import Deadline
 from grader.model import points
+from grader.model.ending import Miss
+from grader.model.protocol import Stop
 from grader.model.report import CaseStatus, Code, Finding, Report, Severity, Status
 from grader.submission.model import Submission
 from grader.submission.reading import read_submission
@@ -32,7 +36,7 @@ def check(path: str | os.PathLike[str], exercise: Exercise | str | os.PathLike[s
     """Grade a file or a folder. A bad path or exercise raises UsageError; everything else comes back as a report."""
     if not isinstance(exercise, Exercise):
         exercise = load_exercise(exercise)
-    return grade(read_submission(Path(path), exercise.limits), exercise)
+    return grade(read_submission(Path(path), exercise), exercise)
 
 
 def grade(
@@ -52,17 +56,19 @@ def grade(
         with closing(language(submission.files, exercise, deadline)) as program:
             runner = Runner(program, exercise)
             outcomes = _run_visible(runner, program, exercise, on_trace)
-            if outcomes[0] and outcomes[0].code in LOAD_FAILURES:
-                return _with_feedback(_scored(submission, exercise, None), program, exercise, outcomes, runner, 0)
+            if all(outcome and outcome.code in LOAD_FAILURES for outcome in outcomes):
+                return _with_feedback(_scored(submission, exercise, None), program, exercise, outcomes, runner, [], 0)
             if hidden := exercise.cases[len(outcomes) :]:
                 program.close()
                 # Nothing from this one is ever shown, so a hidden case has no way to leave a message.
                 with closing(language(submission.files, exercise, deadline)) as unseen:
                     outcomes += [runner.run(unseen, case) for case in hidden]
-            if fault := _exercise_fault(exercise, list(filter(None, outcomes))):
+            ran = list(filter(None, outcomes))
+            if fault := _exercise_fault(exercise, ran):
                 return grader_error(submission.name, exercise, fault, Code.EXERCISE_ERROR)
-            report = _scored(submission, exercise, outcomes)
-            return _with_feedback(report, program, exercise, outcomes, runner, replay_steps)
+            missed = terms.missed_requirements(program, exercise, ran)
+            report = _scored(submission, exercise, outcomes, terms.terms(program, exercise, ran, missed))
+            return _with_feedback(report, program, exercise, outcomes, runner, missed, replay_steps)
     except Exception as error:
         if on_trace and isinstance(error, OSError):
             raise  # The trace's file is the caller's.
@@ -93,16 +99,18 @@ def _run_visible(
     outcomes: list[Outcome | None] = []
     for case in (case for case in exercise.cases if not case.hidden):
         outcomes.append(outcome := runner.run(program, case))
-        if outcome and len(outcomes) == 1 and outcome.code in LOAD_FAILURES:
+        if outcome and len(outcomes) == 1 and outcome.code in LOAD_FAILURES and not outcome.ending.was_started:
             break
-        if outcome and on_trace:
+        if outcome and on_trace and outcome.code not in LOAD_FAILURES:
             on_trace(case, outcome.trace)
     return outcomes
 
 
 def _exercise_fault(exercise: Exercise, outcomes: list[Outcome]) -> str | None:
-    """A solution beat the stated optimum, or is about to lose marks for missing one that nothing can reach."""
+    """The course's own code failed; or a solution beat the stated optimum, or missed one that nothing can reach."""
     for outcome in outcomes:
+        if outcome.ending.stop is Stop.COURSE_FAULT and not outcome.violation:
+            return wording.course_fault(outcome)
         if outcome.code is Code.EXERCISE_ERROR:
             return wording.wrong_optimum(exercise, outcome, outcome.moves)
         fewest = waste.true_optimum(outcome.case.puzzle) if outcome.code is Code.NOT_OPTIMAL else None
@@ -111,9 +119,11 @@ def _exercise_fault(exercise: Exercise, outcomes: list[Outcome]) -> str | None:
     return None
 
 
-def _scored(submission: Submission, exercise: Exercise, outcomes: list[Outcome | None] | None) -> Report:
+def _scored(
+    submission: Submission, exercise: Exercise, outcomes: list[Outcome | None] | None, terms: Terms | None = None
+) -> Report:
     """There are no outcomes for code that could not be run."""
-    cases = tuple(map(case_report, exercise.cases, outcomes or [None] * len(exercise.cases)))
+    cases = tuple(case_report(*pair, terms or Terms()) for pair in zip_longest(exercise.cases, outcomes or ()))
     has_passed = all(case.status is CaseStatus.PASSED for case in cases)
     hidden, skipped = sum(case.hidden for case in cases), (outcomes or []).count(None)
     return Report(
@@ -124,13 +134,19 @@ def _scored(submission: Submission, exercise: Exercise, outcomes: list[Outcome |
         exercise.max_score,
         cases=cases,
         notes=(wording.skipped_note(skipped),) * bool(skipped) + (hidden_note(hidden),) * bool(hidden),
-        stacks=exercise.stacks if outcomes else (),
+        stacks=exercise.labels if outcomes else (),
         sources=submission.files,
     )
 
 
 def _with_feedback(
-    report: Report, program: Program, exercise: Exercise, outcomes: list[Outcome | None], runner: Runner, steps: int
+    report: Report,
+    program: Program,
+    exercise: Exercise,
+    outcomes: list[Outcome | None],
+    runner: Runner,
+    missed: list[Miss],
+    steps: int,
 ) -> Report:
     """Each stage adds to the one before, so that if one fails the rest still stands."""
     pairs = zip(exercise.cases, outcomes, strict=False)
@@ -144,7 +160,7 @@ def _with_feedback(
         try:
             problems = investigate.investigated(program, exercise, shown, problems)
         finally:
-            report = explain.explained(report, exercise, shown, problems, program.warnings, all_solved)
+            report = explain.explained(report, exercise, shown, problems, program.warnings, missed, all_solved)
         return replace(report, replays=replays.record(program, exercise, visible, problems, steps)) if steps else report
     except Exception as error:
         return replace(report, notes=(*report.notes, printable(wording.feedback_failed(_trouble(error)))))

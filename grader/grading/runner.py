@@ -26,7 +26,10 @@ class Runner:
         self._tried_up_to = 0
 
     def run(self, program: Program, case: Case) -> Outcome | None:
-        """None if the case is skipped. The rule is looked into only where it could matter, or could save time."""
+        """None if the case is skipped. Hidden cases come with a program of their own.
+
+        The rule is looked into only where it could matter, or could save time.
+        """
         briefly = self._limits_met >= 2 and self._gives_up_before(case.n)
         outcome = judged(case, partial(program.run, briefly=briefly))
         is_limit = outcome.code in LIMITS

@@ -67,7 +67,7 @@ class Judge:
             return False
         self._pieces.append(operations)
         first = self.operations
-        if not first and len(operations) <= _LONGEST_REMEMBERED:
+        if not (first or self.puzzle.hand) and len(operations) <= _LONGEST_REMEMBERED:
             moves, position = _opening(self.puzzle, operations)
             self._stacks = [[_FLOOR, *stack] for stack in position]
             self._add_plain_moves(moves)
@@ -136,11 +136,14 @@ class Judge:
             self._count(index, pushed, +1)
 
     def _count(self, index: int, item: int, change: int) -> None:
+        self._keep_count(item, change)
+        if not self._astray:
+            self._settle(index, item)
+
+    def _keep_count(self, item: int, change: int) -> None:
         surplus, since = self._astray.pop(item, (0, self.operations - 1))
         if surplus + change:
             self._astray[item] = (surplus + change, since)
-        elif not self._astray:
-            self._settle(index, item)
 
     def _settle(self, index: int, item: int) -> None:
         before, after = self._settled, self._stacks

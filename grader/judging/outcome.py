@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from grader.exercise.model import Case
+from grader.judging.hand import judge_for
 from grader.judging.judge import Judge, Violation
 from grader.model.ending import Ending
 from grader.model.puzzle import Position
@@ -27,31 +28,43 @@ class Outcome(NamedTuple):
     @property
     def solved(self) -> bool:
         """The goal was reached by legal moves, and the function returned."""
-        return self.code in (None, Code.NOT_OPTIMAL, Code.EXERCISE_ERROR)
+        return self.finished and self.code in (None, Code.NOT_OPTIMAL, Code.EXERCISE_ERROR)
 
     @property
     def finished(self) -> bool:
         """The function returned and broke no rule, wherever it left the items."""
         return not self.violation and not self.ending.code
 
+    @property
+    def tower_elsewhere(self) -> int | None:
+        """The stack that holds the finished tower, if it is neither the one to start from nor one to end on."""
+        puzzle = self.case.puzzle
+        if self.code is Code.WRONG_FINAL_STATE:
+            for index, stack in enumerate(self.position):
+                if len(stack) == self.case.n and stack in puzzle.goals[0] and stack != puzzle.start[index]:
+                    return index
+        return None
+
     def judged_through(self, operation: int) -> Judge:
-        judge = Judge(self.case.puzzle)
+        judge = judge_for(self.case.puzzle)
         judge.feed(self.trace[: operation + 1])
         return judge
 
 
 def judged(case: Case, run: Callable[[Case, Judge], Ending]) -> Outcome:
-    judge = Judge(case.puzzle)
+    judge = judge_for(case.puzzle)
     ending = run(case, judge)
     if not ending.code:
         judge.finish()
-    code = judge.violation.code if judge.violation else ending.code or _result(judge, case)
+    code = judge.violation.code if judge.violation else ending.code or _result(judge, case, ending)
     return Outcome(case, code, ending, judge.violation, judge.position, judge.moves, judge.pushes, judge.trace)
 
 
-def _result(judge: Judge, case: Case) -> Code | None:
-    if judge.position != case.puzzle.goal:
+def _result(judge: Judge, case: Case, ending: Ending) -> Code | None:
+    if judge.position not in case.puzzle.goals:
         return Code.WRONG_FINAL_STATE if judge.moves else Code.NO_MOVES
+    if case.wants_total and ending.total != judge.moves:
+        return Code.WRONG_ANSWER
     if judge.moves > case.target_moves:
         return Code.NOT_OPTIMAL
     return Code.EXERCISE_ERROR if judge.moves < case.target_moves and not case.has_budget else None

@@ -22,6 +22,9 @@ def first_wasted(outcome: Outcome) -> int | None:
     """The place in the trace of the operation that completes that move; None where the puzzle is too large to tell."""
     puzzle, target = outcome.case.puzzle, outcome.case.target_moves
 
+    if puzzle.hand and not outcome.case.has_budget:
+        return None
+
     def is_behind(operation: int) -> bool:
         judge = outcome.judged_through(operation)
         to_go = 0 if outcome.case.has_budget else shortest.distance(puzzle, judge.settled_position, _MOST_POSITIONS)

@@ -37,7 +37,13 @@ def exercise_files(exercise: Exercise, *, with_hidden: bool) -> dict[str, bytes]
     groups = [group for group in exercise.settings.get("cases", []) if group.get("sizes") != []]
     if groups := [group for group in groups if with_hidden or not group.get("hidden")]:
         settings["cases"] = groups
-    files = {}
+    task = exercise.task
+    files = {f"exercise/provided/{each.name}": each.text.encode() for each in task.provides}
+    if task.provides:
+        settings["provides"] = [f"provided/{each.name}" for each in task.provides]
+    if task.driver:
+        settings["driver"] = task.driver.name
+        files[f"exercise/{task.driver.name}"] = task.driver.text.encode()
     if exercise.statement:
         settings["statement"] = "statement.md"
         files["exercise/statement.md"] = f"{authors_text(exercise)}\n".encode()

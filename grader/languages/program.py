@@ -3,9 +3,11 @@
 from collections.abc import Callable, Mapping
 from typing import NamedTuple, Protocol
 
-from grader.exercise.model import Call, Case, Exercise
+from grader.exercise.calls import Call
+from grader.exercise.model import Case, Exercise
 from grader.machines.machine import Deadline
-from grader.model.ending import Edit, Ending, Observation
+from grader.model.ending import Edit, Ending, Miss, Observation
+from grader.model.protocol import Way
 
 
 class Listener(Protocol):
@@ -22,10 +24,12 @@ class Variation(NamedTuple):
     call: Call | None = None
     edit: int | None = None
     """Its place among the program's edits."""
+    by: Way | None = None
+    """Read the answer in this way, taking whatever looks like a move."""
 
 
 class Program(Protocol):
-    """No run depends on the runs before it. A run that the clock stops is a GraderError."""
+    """No run's result depends on the runs before it. A run that the clock stops is a GraderError."""
 
     files: Mapping[str, str]
     warnings: list[Ending]
@@ -38,6 +42,9 @@ class Program(Protocol):
         """Dozens may be tried, and a changed program can easily be endless, so each gets a small allowance."""
 
     def edits(self) -> tuple[Edit, ...]: ...
+
+    def inspect(self, case: Case) -> tuple[Miss, ...] | None:
+        """The requirements, asked for or not, that a run of this case misses. None if it could not be followed."""
 
     def locate(self, case: Case, first: int, last: int, *, then_stop: bool) -> Observation:
         """Run a case again, to learn where the operations from `first` up to `last` came from."""

@@ -8,9 +8,11 @@ from typing import NamedTuple
 
 from grader.exercise.model import Case, Exercise, Limits
 
-BRIEF_FUEL = 150_000_000  # Under 10 ms.
+BRIEF_FUEL = 150_000_000  # Under 10 ms. It decides which cases may be skipped, so changing it can change a score.
+_PLAIN_MOVE_FUEL = 10_000  # Code that returns its moves makes them all before any is heard.
 _BRIEF_OPERATIONS = 4096
 _SLOWEST_FUEL_PER_SECOND = 2_000_000_000
+_MOST_DETOUR = 64  # Times the target. Visiting every position of ten disks takes 58.
 _DRAWING_SECONDS = 0.0005
 _USUAL_CASES = 10
 
@@ -21,6 +23,7 @@ class Allowance(NamedTuple):
     fuel_per_operation: int
     paid_operations: int
     operations: int
+    brief_fuel: int
     brief_operations: int
     seconds: float
 
@@ -34,8 +37,9 @@ def allowance(limits: Limits, case: Case) -> Allowance:
         loading_fuel=limits.fuel,
         fuel=limits.fuel * min(case.n + 10, 20) // 20 + limits.fuel_per_move * case.target_moves,
         fuel_per_operation=limits.fuel // 1000,
-        paid_operations=max(needed, every_position),
+        paid_operations=max(needed, min(every_position, _MOST_DETOUR * 2 * case.target_moves)),
         operations=limits.operations * max(case.n, 1) // 10 + needed,
+        brief_fuel=BRIEF_FUEL + _PLAIN_MOVE_FUEL * case.target_moves,
         brief_operations=_BRIEF_OPERATIONS + needed,
         seconds=limits.case_seconds + _extra_seconds(limits, case),
     )

@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
-from grader.model.protocol import Cause, Stop
+from grader.model.protocol import Cause, Requirement, Stop
 from grader.model.report import CallInProgress, Code, Frame
 
+BAD_MOVES = (Stop.WRONG_ITEM, Stop.WRONG_NUMBER, Stop.UNKNOWN_LABEL, Stop.WRONG_SHAPE)
 _CODES = {
     Code.EMPTY_POP: (Stop.EMPTY_POP, Stop.EMPTY_PEEK),
     Code.UNKNOWN_ITEM: (Stop.UNKNOWN_ITEM,),
@@ -16,7 +17,9 @@ _CODES = {
     Code.TIME_LIMIT: (Stop.BLOCKED,),
     Code.ABORTED: (Stop.EXIT, Stop.CRASH, Stop.FORGERY, Stop.DISMISSED),
     Code.SYNTAX_ERROR: (Stop.SYNTAX_ERROR,),
-    Code.MISSING_FUNCTION: (Stop.NO_FUNCTION, Stop.FUNCTION_REPLACED, Stop.FUNCTION_OUT_OF_REACH),
+    Code.MISSING_FUNCTION: (Stop.NO_FUNCTION, Stop.FUNCTION_REPLACED, Stop.FUNCTION_OUT_OF_REACH, Stop.NO_METHOD),
+    Code.WRONG_ANSWER: (*BAD_MOVES, Stop.WRONG_RESULT, Stop.REJECTED),
+    Code.EXERCISE_ERROR: (Stop.COURSE_FAULT,),
     Code.WRONG_SIGNATURE: (Stop.WRONG_SIGNATURE,),
 }
 _CODE_OF = {stop: code for code, stops in _CODES.items() for stop in stops}
@@ -34,11 +37,17 @@ class Edit(NamedTuple):
     line: int
 
 
+class Miss(NamedTuple):
+    requirement: Requirement
+    frames: tuple[Frame, ...]
+
+
 class Ending(NamedTuple):
     stop: Stop
     subject: str = ""
     """A name that it is about: a stack's, a module's, a function's."""
     detail: str = ""
+    """An error's text, or the thing that was wrong; after a return, the first line that was not a move."""
     cause: Cause | None = None
     frames: tuple[Frame, ...] = ()
     output: Output = Output()
@@ -50,6 +59,15 @@ class Ending(NamedTuple):
     needed_from_main: bool = False
     candidates: tuple[str, ...] = ()
     """The files that define the function, if there are several."""
+    was_started: bool = False
+    """Whether loading got as far as the call."""
+    is_placed: bool = True
+    """False if only a watched run can say where it happened."""
+    total: int | None = None
+    """The number of moves that the code gave."""
+    has_read: bool = True
+    """False for a script that never read its input."""
+    missed: tuple[Miss, ...] | None = None
     edits: tuple[Edit, ...] = ()
     shares_state: bool = False
     """Whether the code could have changed something that a later case would find."""

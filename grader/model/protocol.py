@@ -6,7 +6,7 @@ that, and a string is the one thing that crosses the boundary quickly.
 """
 
 from enum import Enum
-from typing import TypedDict
+from typing import Any, TypedDict
 
 MAX_STACKS = 8
 UNKNOWN_ITEM = 0
@@ -29,18 +29,77 @@ class Word(str, Enum):
         return str(self.value)
 
 
+class Way(Word):
+    """How an answer is given."""
+
+    STACKS = "stacks"
+    PRINTING = "printing"
+    RETURNING = "returning"
+
+
+class Requirement(Word):
+    RECURSION = "recursion"
+    NO_RECURSION = "no-recursion"
+    NO_LOOPS = "no-loops"
+    NO_IMPORTS = "no-imports"
+
+
+class Term(Word):
+    """The first element of an Expression, and what follows it."""
+
+    CALL = "call"  # The callee, the arguments, and (keyword, argument) pairs.
+    ATTRIBUTE = "attribute"  # An expression, and a name.
+    NAME = "name"
+    STACK = "stack"  # Its number.
+    VALUE = "value"
+    LIST = "list"
+    TUPLE = "tuple"
+    DICT = "dict"  # The keys, and the values.
+    FORMULA = "formula"  # The host makes it a value before sending it.
+
+
+Expression = tuple[Any, ...]
+
+
+class Reading(TypedDict, total=False):
+    """How to read the answer."""
+
+    by: Way
+    labels: tuple[str, ...]
+    move: str
+    total: str
+    """These two are regular expressions for a line with single spaces, or empty."""
+    returns_total: bool
+    is_loose: bool
+    """For feedback: take whatever looks like a move."""
+
+
+class Files(TypedDict):
+    students: dict[str, str]
+    provided: dict[str, str]
+    driver: tuple[str, str] | None
+    """Its name and its text."""
+    main: str
+    """What the student's file should be called."""
+    names: tuple[str, ...]
+    """What it should define."""
+
+
 class Request(TypedDict, total=False):
-    files: dict[str, str]
+    files: Files
     """Only in an instance's first request."""
-    function: str
-    arguments: tuple[int | None, ...]
-    stacks: tuple[str, ...]
+    call: Expression
+    stdin: str
+    """For a script. With neither this nor a call, there is a driver."""
+    reading: Reading
     start: tuple[tuple[int, ...], ...]
     n: int
+    is_small: bool
+    """Whether the case can afford to be followed line by line."""
     skip: list[tuple[str | None, int]]
     """Top-level statements to leave out, by file and number."""
     watch: "tuple[Watch, int, int]"
-    """How to watch the operations after the first number, up to the second. Without it, the run is a quick try."""
+    """How to watch the operations after the first number, up to the second. A careful run watches eagerly."""
     edit: int
     list_edits: bool
 
@@ -49,12 +108,14 @@ class Watch(Word):
     EAGERLY = "eagerly"
     STEPS = "steps"
     STALL = "stall"
+    REQUIREMENTS = "requirements"
 
 
 class Note(Word):
     END = "end"
     WARNING = "warning"
     STATEMENT = "statement"
+    COMPILED = "compiled"
     CALLING = "calling"
     SEEN = "seen"
 
@@ -81,6 +142,14 @@ class Stop(Word):
     FUNCTION_REPLACED = "function-replaced"
     FUNCTION_OUT_OF_REACH = "function-out-of-reach"
     WRONG_SIGNATURE = "wrong-signature"
+    NO_METHOD = "no-method"
+    WRONG_ITEM = "wrong-item"
+    WRONG_NUMBER = "wrong-number"
+    UNKNOWN_LABEL = "unknown-label"
+    WRONG_SHAPE = "wrong-shape"
+    WRONG_RESULT = "wrong-result"
+    REJECTED = "rejected"
+    COURSE_FAULT = "course-fault"
     # Only the host can say these.
     FUEL = "fuel"
     OPERATIONS = "operations"
@@ -106,6 +175,9 @@ class Cause(Word):
     SMALL_N_ONLY = "small-n-only"
     PRINTS_ONLY = "prints-only"
     RETURNS_MOVES = "returns-moves"
+    USES_STACKS = "uses-stacks"
+    OTHER_WORDING = "other-wording"
+    IGNORES_INPUT = "ignores-input"
     GENERATOR_NOT_RUN = "generator-not-run"
     METHOD_NOT_CALLED = "method-not-called"
     REFILLS_SOURCE = "refills-source"

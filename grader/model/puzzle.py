@@ -8,11 +8,14 @@ Position = tuple[tuple[int, ...], ...]
 
 class Puzzle(NamedTuple):
     start: Position
-    goal: Position
+    goals: tuple[Position, ...]
+    """Any of them will do."""
     ordered: bool
     """Whether an item may only go on a larger one."""
     routes: frozenset[tuple[int, int]]
     """The (from, to) pairs of stacks that a move may take."""
+    hand: int = 0
+    """How many items may wait in a variable while others move."""
 
     @property
     def size(self) -> int:

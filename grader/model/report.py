@@ -43,6 +43,8 @@ class Code(Word):
     NO_MOVES = "no-moves"
     WRONG_FINAL_STATE = "wrong-final-state"
     NOT_OPTIMAL = "not-optimal"
+    WRONG_ANSWER = "wrong-answer"
+    REQUIREMENT = "requirement"
     HIDDEN_CASE = "hidden-case"
 
     EXCEPTION = "exception"

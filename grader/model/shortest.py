@@ -2,8 +2,12 @@
 
 from collections.abc import Iterator
 from math import inf
+from typing import Any
 
 from grader.model.puzzle import Position, Puzzle
+
+_Holding = tuple[Position, tuple[tuple[int, int], ...]]
+"""A position, and each item in hand with the stack that it came from."""
 
 
 class TooLarge(Exception):
@@ -12,23 +16,25 @@ class TooLarge(Exception):
 
 def distance(puzzle: Puzzle, position: Position, most_positions: int) -> float:
     """The fewest moves from `position` to the goal: infinity if there is no way."""
-    towers = [index for index, stack in enumerate(puzzle.goal) if stack]
-    if puzzle.ordered and len(puzzle.goal) == 3 and len(towers) == 1:
-        return _three_stack_distance(puzzle, position, towers[0])
+    towers = [index for goal in puzzle.goals for index, stack in enumerate(goal) if stack]
+    if puzzle.ordered and len(position) == 3 and len(towers) == len(puzzle.goals) and not puzzle.hand:
+        return min(_three_stack_distance(puzzle, position, tower) for tower in towers)
     return searched_distance(puzzle, position, most_positions)
 
 
 def searched_distance(puzzle: Puzzle, position: Position, most_positions: int) -> float:
     """The same by breadth-first search alone, which assumes nothing about the puzzle."""
-    seen = {position}
-    frontier = [position]
+    seen: set[Any] = {(position, ()) if puzzle.hand else position}
+    goals = [(goal, ()) for goal in puzzle.goals] if puzzle.hand else puzzle.goals
+    following_of: Any = _next_with_hand if puzzle.hand else _next_positions
+    frontier = list(seen)
     moves = 0
     while frontier:
-        if puzzle.goal in seen:
+        if not seen.isdisjoint(goals):
             return moves
         reached = []
         for current in frontier:
-            for following in _next_positions(puzzle, current):
+            for following in following_of(puzzle, current):
                 if following not in seen:
                     seen.add(following)
                     reached.append(following)
@@ -46,6 +52,20 @@ def _next_positions(puzzle: Puzzle, position: Position) -> Iterator[Position]:
             stacks = list(position)
             stacks[source], stacks[target] = giver[:-1], taker + giver[-1:]
             yield tuple(stacks)
+
+
+def _next_with_hand(puzzle: Puzzle, state: _Holding) -> Iterator[_Holding]:
+    """Lifting is free, and each push is a move."""
+    position, held = state
+    for place, (item, source) in enumerate(held):
+        for target, taker in enumerate(position):
+            is_allowed = source == target or (source, target) in puzzle.routes
+            if is_allowed and not (puzzle.ordered and taker and taker[-1] < item):
+                yield (*position[:target], (*taker, item), *position[target + 1 :]), held[:place] + held[place + 1 :]
+    for source, giver in enumerate(position if len(held) <= puzzle.hand else ()):
+        if giver:
+            lifted = (*position[:source], giver[:-1], *position[source + 1 :])
+            yield from _next_with_hand(puzzle, (lifted, tuple(sorted((*held, (giver[-1], source))))))
 
 
 def _three_stack_distance(puzzle: Puzzle, position: Position, target: int) -> float:

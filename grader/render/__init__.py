@@ -29,7 +29,7 @@ class Context(NamedTuple):
     adjusted: Adjusted | None = None
 
     def repeating(self, finding: "Finding") -> str | None:
-        return f"{self.command} --sizes {finding.n}" if self.command and finding.n else None
+        return f"{self.command} --sizes {finding.n}" if self.command and finding.n is not None else None
 
     def path_of(self, file: str) -> str:
         return file if self.folder == "." else printable(f"{self.folder}/{file}")

@@ -84,7 +84,7 @@ class _Screen:
             for case in cases:
                 alike.setdefault((case.hidden, labels.result(case) if self._room > 1 else case.status), []).append(case)
             runs = list(alike.values())
-        aim = "budget" if any(case.move_budget for case in cases) else "optimal"
+        aim = "budget" if any(case.move_budget is not None for case in cases) else "optimal"
         rows = [("n", "result", "moves", aim, "points"), *map(_row, runs)]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         lines = ["  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
@@ -126,7 +126,7 @@ def _row(cases: list[CaseReport]) -> tuple[str, str, str, str, str]:
     results = {labels.result(case) for case in cases}
     worth = f"{points.total(case.score for case in cases)}/{points.total(case.max_score for case in cases)}"
     sizes = f"{len(cases)} hidden" if cases[0].hidden else shorten(ranges({case.n or 0 for case in cases}), 16)
-    targets = [case.optimal_moves or case.move_budget for case in cases]
+    targets = [labels.target(case) for case in cases]
     result = results.pop() if len(results) == 1 else str(cases[0].status)
     return sizes, result, _span([case.moves for case in cases]), _span(targets), worth
 

@@ -27,12 +27,16 @@ def result(case: CaseReport) -> str:
     return str(case.code if case.code and case.status is CaseStatus.FAILED else case.status)
 
 
+def target(case: CaseReport) -> int | None:
+    return case.move_budget if case.optimal_moves is None else case.optimal_moves
+
+
 def summary(case: CaseReport) -> str:
     """One line on a case, for formats that list cases one by one."""
     line = f"{result(case)}, {case.score}/{case.max_score} points"
     if case.moves is None:
         return line
-    aim = f"budget {case.move_budget:,}" if case.move_budget else f"optimal {case.optimal_moves:,}"
+    aim = f"budget {case.move_budget:,}" if case.move_budget is not None else f"optimal {case.optimal_moves:,}"
     return f"{line}, {counted(case.moves, 'move')} ({aim})"
 
 

@@ -14,7 +14,7 @@ from tokenize import detect_encoding
 
 from grader.common.errors import UsageError
 from grader.common.text import listed, printable
-from grader.exercise.model import Limits
+from grader.exercise.model import Exercise
 from grader.model.report import Code
 from grader.submission import foreign
 from grader.submission.model import Refused, Submission
@@ -24,29 +24,48 @@ MOST_NOTEBOOK_BYTES = 20 * 2**20  # Mostly pictures in saved output, which are n
 _MOST_NOTEBOOK_VALUES = 1_500_000  # Each takes far more memory once it has been parsed.
 
 
-def read_submission(path: Path, limits: Limits) -> Submission:
+def read_submission(path: Path, exercise: Exercise) -> Submission:
     """The file or folder that the user named. A path that cannot be a submission is the user's mistake."""
     name = Path(os.path.abspath(path)).name  # noqa: PTH100 (`resolve` would follow links)
     try:
         mode = path.stat().st_mode
         if stat.S_ISDIR(mode):
-            return assemble(name, folder_on_disk(name, path.resolve()).files(), limits)
+            return assemble(name, folder_on_disk(name, path.resolve()).files(), exercise)
         if path.is_symlink() or not stat.S_ISREG(mode):
             raise UsageError(printable(f"{path} is a link or a special file; give the path of the file itself"))
         # The user has named this file, so it counts as Python whatever its name ends with.
-        return assemble(name, [(name, file_on_disk(name, path))], limits, is_source=lambda _: True)
+        return assemble(name, [(name, file_on_disk(name, path))], exercise, is_source=lambda _: True)
     except Refused as refusal:
         return Submission(printable(name), {}, refusal)
     except OSError as error:
         raise UsageError(printable(f"{error.filename or path}: {error.strerror}")) from None
 
 
+def read_with_imports(path: Path, exercise: Exercise) -> tuple[Submission, dict[str, str]]:
+    """An instructor's own file, and also by themselves the files beside it that it imports."""
+    if path.is_dir():
+        raise UsageError(printable(f"{path} is a folder; give the file that holds the solution"))
+    name, files, refusal = read_submission(path, exercise)
+    if refusal:
+        raise UsageError(refusal.message)
+    ((name, text),) = files.items()
+    imported: dict[str, str] = {}
+    texts = [text]
+    for each in texts:
+        for module in re.findall(r"(?m)^[ \t]*(?:from|import)[ \t]+(\w+)", each):
+            beside = path.with_name(f"{module}.py")
+            if beside.name not in (name, *imported) and beside.is_file():
+                imported |= (found := read_submission(beside, exercise).files)
+                texts += found.values()
+    return Submission(name, files | imported), imported
+
+
 def assemble(
-    name: str, files: list[tuple[str, File]], limits: Limits, is_source: Callable[[str], bool] = is_source
+    name: str, files: list[tuple[str, File]], exercise: Exercise, is_source: Callable[[str], bool] = is_source
 ) -> Submission:
     """Each file comes with its path from the top of the submission."""
     try:
-        return Submission(printable(name), _read_sources(files, limits, is_source))
+        return Submission(printable(name), _read_sources(files, exercise, is_source))
     except Refused as refusal:
         return Submission(printable(name), {}, refusal)
 
@@ -56,7 +75,10 @@ def source_name(path: str) -> str:
     return printable(path[:-4] if path.lower().endswith(".py.txt") else path)
 
 
-def _read_sources(files: list[tuple[str, File]], limits: Limits, is_source: Callable[[str], bool]) -> dict[str, str]:
+def _read_sources(
+    files: list[tuple[str, File]], exercise: Exercise, is_source: Callable[[str], bool]
+) -> dict[str, str]:
+    limits = exercise.limits
     sources = sorted((pair for pair in files if is_source(pair[0])), key=lambda pair: pair[0])
     if not sources:
         others = f", only {listed(sorted(path for path, _ in files))}" if files else ""
@@ -90,7 +112,7 @@ def _read_sources(files: list[tuple[str, File]], limits: Limits, is_source: Call
             texts[name] = text
     # A stray file that cannot be read is no reason to refuse the rest.
     for path, why in unreadable:
-        if not texts or path.lower() == "solution.py":
+        if not texts or path.lower() == exercise.task.file.lower():
             raise why
     return texts
 

@@ -4,8 +4,8 @@ import gc
 import json
 
 from grader.languages.program import Listener
-from grader.languages.python.decoder import Calling, Decoder, Malformed, Statement, TopLevelFailure
-from grader.machines.fuel import BRIEF_FUEL, Allowance, Tank
+from grader.languages.python.decoder import Calling, Compiled, Decoder, Malformed, Statement, TopLevelFailure
+from grader.machines.fuel import Allowance, Tank
 from grader.machines.machine import Deadline, Guest, Trap
 from grader.model.ending import Ending, Observation
 from grader.model.protocol import MOST_WARNINGS, Request, Stop
@@ -31,8 +31,11 @@ class Attempt:
     def make(self, guest: Guest, request: Request, deadline: Deadline) -> Ending:
         allowed = self._allowed
         self._guest = guest
-        self._is_loading = "watch" in request  # Only a watched run says when loading is over.
-        self.tank = Tank(allowed, allowed.loading_fuel) if self._is_loading else Tank(allowed, allowed.fuel, BRIEF_FUEL)
+        # Loading has fuel of its own. A quick try says only when compiling is over, so that it is the same when warm.
+        is_watched = "watch" in request
+        self._awaited = Calling if is_watched else Compiled if "files" in request else None
+        self._own_tank = Tank(allowed, allowed.fuel, None if is_watched else allowed.brief_fuel)
+        self.tank = Tank(allowed, allowed.loading_fuel) if self._awaited else self._own_tank
         if self._listener:
             self._listener.restart()
         deadline.check()
@@ -80,9 +83,8 @@ class Attempt:
         return note
 
     def _meter(self, note: object, operations: int) -> None:
-        if isinstance(note, Calling) and self._is_loading:
-            self._is_loading = False
-            self.tank = Tank(self._allowed, self._allowed.fuel)
+        if type(note) is self._awaited:
+            self._awaited, self.tank = None, self._own_tank
             self._guest.fuel = self.tank.grant
         elif isinstance(note, Observation) and not note.is_final:
             # The code is known to be stuck, and is followed only for long enough to see where.

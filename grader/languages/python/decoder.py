@@ -7,8 +7,8 @@ from typing import Any, NamedTuple, TypeVar
 
 from grader.common.text import printable, printable_lines, without_ci_commands
 from grader.model import trace
-from grader.model.ending import Edit, Ending, Observation, Output
-from grader.model.protocol import HOSTS_OWN, Cause, Note, Stop
+from grader.model.ending import Edit, Ending, Miss, Observation, Output
+from grader.model.protocol import HOSTS_OWN, Cause, Note, Requirement, Stop
 from grader.model.report import CallInProgress, Frame
 
 MOST_CHARACTERS = 2**20
@@ -35,11 +35,15 @@ class Statement(NamedTuple):
     line: int = 0
 
 
+class Compiled(NamedTuple):
+    """A new instance has compiled the code, which one that is used again need not do."""
+
+
 class Calling(NamedTuple):
     """Loading is over, and the function is about to be called."""
 
 
-_Note = Ending | TopLevelFailure | Statement | Calling | Observation
+_Note = Ending | TopLevelFailure | Statement | Compiled | Calling | Observation
 
 
 class Decoder:
@@ -71,6 +75,8 @@ class Decoder:
                 return Statement()
             case Note.STATEMENT, [file, number, line]:
                 return Statement(self._file(file), _number(number), _number(line))
+            case Note.COMPILED, True:
+                return Compiled()
             case Note.CALLING, True:
                 return Calling()
             case Note.SEEN, dict():
@@ -95,8 +101,18 @@ class Decoder:
             edits=tuple(
                 Edit(Cause(_text(cause)), _number(line)) for cause, line in _rows(body.get("edits", []), _MOST_STEPS)
             ),
+            is_placed=_of(bool, body.get("is_placed", True)),
+            total=_number(body["total"]) if "total" in body else None,
+            was_started=_of(bool, body.get("was_started", False)),
+            has_read=_of(bool, body.get("has_read", True)),
+            missed=tuple(map(self._miss, _rows(body["missed"], len(Requirement)))) if "missed" in body else None,
             shares_state=_of(bool, body.get("shares_state", False)),
         )
+
+    def _miss(self, row: list[Any]) -> Miss:
+        requirement, file, line = row
+        frames = () if file is None else (Frame(self._file(file), _number(line, 1), ""),)
+        return Miss(Requirement(_of(str, requirement)), frames)
 
     def _observation(self, body: dict[str, Any]) -> Observation:
         calls: list[CallInProgress] = []

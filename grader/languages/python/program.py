@@ -18,12 +18,13 @@ from grader.languages.python.attempt import Attempt
 from grader.languages.python.decoder import Decoder
 from grader.machines.fuel import BRIEF_FUEL, Allowance, allowance
 from grader.machines.machine import Deadline, Guest, Machine
-from grader.model.ending import Edit, Ending, Observation
+from grader.model.ending import Edit, Ending, Miss, Observation
 from grader.model.protocol import MOST_WARNINGS, Request, Stop, Watch
 from grader.model.report import Frame
 
 _MOST_SKIPPED_STATEMENTS = 8
 _VARIATION_OPERATIONS = 10_000
+_MOST_TRACED_MOVES = 5000
 _EAGER_OPERATIONS = 4096  # A whole batch.
 _ABRUPT = (Stop.FUEL, Stop.RECURSION, Stop.BLOCKED, Stop.EXIT, Stop.CRASH)
 
@@ -37,6 +38,7 @@ class PythonProgram:
         self._machine = machine
         self._exercise = exercise
         self._deadline = deadline
+        self._reading = exercise.task.answer.reading()
         self._guest: Guest | None = None
         self._skipped: list[tuple[str | None, int]] = []
         self._is_known_to_load = False
@@ -85,7 +87,11 @@ class PythonProgram:
                 self.warnings.append(warning)
 
     def try_variation(self, case: Case, listener: Listener, variation: Variation) -> Ending:
-        request: Request = {"arguments": (variation.call or self._exercise.call).arguments}
+        request: Request = {}
+        if variation.call:
+            request["call"] = variation.call.for_size(case.n)
+        if variation.by:
+            request["reading"] = self._reading | {"by": variation.by, "is_loose": True}
         if variation.edit is not None:
             request["edit"] = variation.edit
         limits = self._exercise.limits._replace(fuel=BRIEF_FUEL, operations=_VARIATION_OPERATIONS)
@@ -95,6 +101,10 @@ class PythonProgram:
         case = self._exercise.cases[0]
         return self._attempt(case, None, allowance(self._exercise.limits, case), {"list_edits": True})[1].edits
 
+    def inspect(self, case: Case) -> tuple[Miss, ...] | None:
+        request: Request = {"watch": (Watch.REQUIREMENTS, 0, 0)}
+        return self._attempt(case, None, allowance(self._exercise.limits, case), request)[1].missed
+
     def locate(self, case: Case, first: int, last: int, *, then_stop: bool) -> Observation:
         return self._watch(case, {"watch": (Watch.STEPS, first, last)}, then_stop)
 
@@ -102,30 +112,44 @@ class PythonProgram:
         return self._watch(case, {"watch": (Watch.STALL, first, first)}, then_stop=True)
 
     def _watch(self, case: Case, request: Request, then_stop: bool) -> Observation:
-        return self._attempt(case, None, allowance(self._exercise.limits, case), request, then_stop)[0].observation
+        attempt, ending = self._attempt(case, None, allowance(self._exercise.limits, case), request, then_stop)
+        seen = attempt.observation
+        return seen if seen.frames or seen.places else Observation(ending.frames, ending.output)
 
     def _attempt(
         self, case: Case, listener: Listener | None, allowed: Allowance, options: Request, stop_when_seen: bool = False
     ) -> tuple[Attempt, Ending]:
         exercise = self._exercise
+        task = exercise.task
         request: Request = {
-            "function": exercise.call.function,
-            "arguments": exercise.call.arguments,
-            "stacks": exercise.stacks,
+            "reading": self._reading,
+            "is_small": case.target_moves <= _MOST_TRACED_MOVES,
             "start": case.puzzle.start,
             "n": case.n,
             "skip": self._skipped,
         }
+        if task.call:
+            request["call"] = task.call.for_size(case.n)
+        elif task.stdin is not None:
+            request["stdin"] = task.stdin.replace("{n}", str(case.n))
         request.update(options)
         if not self._guest:
-            self._guest = self._machine.start(exercise.limits.memory_mb * 2**20)
-            request["files"] = dict(self.files)
+            self._guest = self._machine.start(exercise.memory_mb * 2**20)
+            request["files"] = {
+                "students": dict(self.files),
+                "provided": {each.name: each.text for each in task.provides},
+                "driver": task.driver and (task.driver.name, task.driver.text),
+                "main": task.file,
+                "names": task.names,
+            }
         attempt = Attempt(allowed, Decoder(self.files, len(exercise.stacks), case.n), listener, stop_when_seen)
         try:
             ending = attempt.make(self._guest, request, self._deadline)
         except GraderError:
             self.close()
             raise
+        if ending.stop is Stop.COURSE_FAULT and not task.course_files:
+            ending = Ending(Stop.FORGERY)
         if attempt.trapped or ending.shares_state or ending.stop in (Stop.MEMORY, Stop.NO_FUNCTION, Stop.FORGERY):
             self.close()
         return attempt, ending

@@ -145,7 +145,7 @@ class Instance:
         return run
 
     def _run(self, run: Func, request: str, fuel: int) -> str:
-        self.fuel = fuel
+        self.fuel, self._ticks = fuel, 0
         try:
             reply: str = run(self._store, request)
         except WasmtimeError as error:

@@ -2,12 +2,13 @@
 
 import gc
 import json
+import re
 import sys
 from collections.abc import Callable
 
 import wit_world
 
-from grader.model.protocol import Note, Request, Stop, Watch
+from grader.model.protocol import Note, Request, Stop, Term, Watch, Way
 
 from . import stack
 from .case import Case
@@ -38,23 +39,33 @@ class Guest:
         recorder = HostRecorder(emit, self._console)
         try:
             if "files" in request:
-                self._source = Source(request["files"], request["function"])
+                self._source = Source(request["files"])
         except NoEntry as candidates:
             ending: Facts = {"stop": Stop.NO_FUNCTION, "candidates": candidates.args}
         else:
             ending = Case(request, self._source, recorder).run()
+        self._console.listener = None
         return recorder.message({Note.END: ending | self._console.summary()})
 
 
 def _rehearse(guest: Guest) -> None:
     """Lets Python specialise the grader's own code now, and not in every instance."""
     source = "def pour(n, a, b):\n    if n > 0:\n        b.push(a.pop())\n        pour(n - 1, a, b)\n"
-    case = {"function": "pour", "arguments": [None, 0, 1], "stacks": ["a", "b"], "start": [[3, 2, 1], []], "n": 3}
+    source += "def tell(n):\n    for k in range(n):\n        print('a', 'b')\n    return [('a', 'b')] * n\n"
+    files = {"students": {"solution.py": source}, "provided": {}, "driver": None, "main": "", "names": ["pour"]}
+    reading = {"by": Way.STACKS, "labels": ["a", "b"], "move": "", "total": "", "returns_total": False}
+    call = [Term.CALL, [Term.NAME, "pour"], [[Term.VALUE, 3], [Term.STACK, 0], [Term.STACK, 1]], []]
+    case = {"call": call, "reading": reading, "start": [[3, 2, 1], []], "n": 3, "skip": [], "is_small": True}
+    telling = case | {"call": [Term.CALL, [Term.NAME, "tell"], [[Term.VALUE, 3]], []]}
     # Else each entry of the type cache that a case replaces would touch the page of some unrelated name.
     vars(sys)["_clear_internal_caches"]()
     for _ in range(40):
-        guest.run(json.dumps(case | {"files": {"solution.py": source}, "skip": []}), len)
-        guest.run(json.dumps(case | {"skip": [], "watch": [Watch.STEPS, 0, 6]}), len)
+        guest.run(json.dumps(case | {"files": files}), len)
+        for way in (Way.PRINTING, Way.RETURNING):
+            stated = reading | {"by": way, "move": r"(?i)(?P<from>a|b|\w{1,40}) ?(?P<to>a|b) ?\.?"}
+            guest.run(json.dumps(telling | {"reading": stated}), len)
+            re.purge()
+        guest.run(json.dumps(case | {"watch": [Watch.STEPS, 0, 6]}), len)
     del guest._source
 
 

@@ -10,10 +10,10 @@ from difflib import get_close_matches
 from itertools import pairwise
 from types import AsyncGeneratorType, CoroutineType, FrameType, GeneratorType
 
-from grader.model.protocol import Cause, Stop
+from grader.model.protocol import Cause, Stop, Way
 
 from . import frames
-from .parsing import Statement, bound_names
+from .parsing import Statement, bound_names, is_main_guard
 from .recorder import Facts
 from .stack import EmptyStackError, Stack
 
@@ -22,16 +22,11 @@ _UNAVAILABLE = re.compile(r"can't start new thread|not available in the grader|w
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 
 
-def moved_nothing(value: object, has_printed: bool, statements: list[Statement]) -> Facts:
-    if type(value) in (GeneratorType, CoroutineType, AsyncGeneratorType):
+def moved_nothing(value: object, has_printed: bool, by: Way) -> Facts:
+    """A first guess, which the host tests by reading the answer in that other way."""
+    if type(value) in (GeneratorType, CoroutineType, AsyncGeneratorType) and by == Way.STACKS:
         return {"cause": Cause.GENERATOR_NOT_RUN}
-    # Code that has a pop in it knows how to move, and what it prints or returns is beside the point.
-    nodes = (node for each in statements if isinstance(each.node, _FUNCTIONS) for node in ast.walk(each.node))
-    if any(isinstance(node, ast.Attribute) and node.attr == "pop" for node in nodes):
-        return {}
-    if type(value) in (list, tuple, str) and value:
-        return {"cause": Cause.RETURNS_MOVES}
-    return {"cause": Cause.PRINTS_ONLY} if has_printed else {}
+    return {"cause": Cause.PRINTS_ONLY} if has_printed and by == Way.STACKS else {}
 
 
 def needed_name(error: BaseException, root_cause: BaseException, statements: list[Statement]) -> Facts:
@@ -39,9 +34,7 @@ def needed_name(error: BaseException, root_cause: BaseException, statements: lis
     name = getattr(error, "name", None) if isinstance(error, NameError | AttributeError) else None
     if name and root_cause is not error:
         return {"needed": name}
-    guarded = (
-        each.node for each in statements if isinstance(each.node, ast.If) and "__main__" in ast.dump(each.node.test)
-    )
+    guarded = (each.node for each in statements if is_main_guard(each.node))
     if type(error) is NameError and any(name in bound_names(node) for node in guarded):
         return {"needed": name, "needed_from_main": True, "detail": f"NameError: {error}"}
     return {}
@@ -136,22 +129,24 @@ def _bad_syntax(error: SyntaxError) -> Facts:
     return ending
 
 
-def wrong_signature(function: object, given: list[object]) -> Facts | None:
+def wrong_signature(function: object, given: list[object], named: dict[str, object]) -> Facts | None:
     try:
         signature = inspect.signature(function)  # type: ignore[arg-type]
     except Exception:
         return None
     try:
-        signature.bind(*given)
+        signature.bind(*given, **named)
     except TypeError:
         code = getattr(inspect.unwrap(function), "__code__", None)  # type: ignore[arg-type]
         place = [(code.co_filename, code.co_firstlineno, "", 0)] if code else []
-        return {"stop": Stop.WRONG_SIGNATURE, "detail": ", ".join(signature.parameters)[:200], "frames": place}
+        name, parameters = getattr(function, "__name__", ""), ", ".join(signature.parameters)[:200]
+        facts = {"subject": name, "detail": parameters}
+        return {"stop": Stop.WRONG_SIGNATURE, "frames": place} | facts
     return None
 
 
 def missing_function(name: str, arity: int, path: str, statements: list[Statement]) -> Facts:
-    ending: Facts = {"stop": Stop.NO_FUNCTION}
+    ending: Facts = {"stop": Stop.NO_FUNCTION, "detail": name}
     nodes = [statement.node for statement in statements]
 
     def blame(node: ast.stmt, **facts: str) -> Facts:
@@ -167,7 +162,11 @@ def missing_function(name: str, arity: int, path: str, statements: list[Statemen
                     return blame(last_binding, stop=Stop.FUNCTION_REPLACED)
                 return blame(node, stop=Stop.FUNCTION_OUT_OF_REACH)
     functions = [node for node in nodes if isinstance(node, _FUNCTIONS)]
-    alike = [node for node in functions if node.name.lower().strip("_") == name.lower()]
+    alike = [
+        node
+        for node in nodes
+        if isinstance(node, (*_FUNCTIONS, ast.ClassDef)) and node.name.lower().strip("_") == name.lower()
+    ]
     fitting = [node for node in functions if len(node.args.posonlyargs + node.args.args) == arity]
     if candidates := alike or fitting:
         return blame(candidates[-1], cause=Cause.OTHER_NAME, subject=candidates[-1].name)

@@ -12,6 +12,9 @@ STUDENT_MARK = "__student_file__"
 Frame = tuple[str, int, str, int]
 """(file, line, call, how many deeper calls are left out before the next)"""
 
+Entries = list[tuple[FrameType, int]]
+"""Calls in progress, outermost first, each with the line that it has reached."""
+
 _OUTER, _INNER = 5, 3
 
 
@@ -51,25 +54,31 @@ def call_text(frame: FrameType) -> str:
         return "top level"
     caller = frame.f_back
     # The grader's own call is known exactly, even after the function has changed its parameters.
-    given = caller.f_locals["given"] if caller and caller.f_code is call.__code__ else arguments(frame)
-    return f"{frame.f_code.co_name}({', '.join(map(brief, given))})"[:120]
+    if caller and caller.f_code is call.__code__:
+        shown = [
+            *map(brief, caller.f_locals["given"]),
+            *(f"{k}={brief(v)}" for k, v in caller.f_locals["named"].items()),
+        ]
+    else:
+        shown = list(map(brief, arguments(frame)[frame.f_code.co_varnames[:1] == ("self",) :]))
+    return f"{frame.f_code.co_name}({', '.join(shown)})"[:120]
 
 
-def call(function: object, given: list[object]) -> object:
-    return function(*given)  # type: ignore[operator]
+def call(function: object, given: list[object], named: dict[str, object]) -> object:
+    return function(*given, **named)  # type: ignore[operator]
 
 
-def chain(innermost: FrameType, line: int | None = None) -> list[Frame]:
+def in_progress(innermost: FrameType, line: int | None = None) -> Entries:
     entries = list(traceback.walk_stack(innermost))
     entries[0] = (innermost, line or innermost.f_lineno)
-    return folded([entry for entry in reversed(entries) if student_file(entry[0])])
+    return [entry for entry in reversed(entries) if student_file(entry[0])]
 
 
-def of_error(error: BaseException) -> list[tuple[FrameType, int]]:
+def of_error(error: BaseException) -> Entries:
     return [entry for entry in traceback.walk_tb(error.__traceback__) if student_file(entry[0])]
 
 
-def folded(entries: list[tuple[FrameType, int]]) -> list[Frame]:
+def folded(entries: Entries) -> list[Frame]:
     """Outermost first, with the middle of a long chain left out."""
     left_out = max(0, len(entries) - _OUTER - _INNER)
     kept = entries[:_OUTER] + entries[_OUTER + left_out :]

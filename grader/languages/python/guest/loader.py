@@ -3,17 +3,22 @@
 A statement that fails is reported and passed over, so that a demo at the foot of a file costs no marks.
 """
 
+import ast
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cached_property
 from importlib.machinery import ModuleSpec
 from importlib.util import module_from_spec
 from types import ModuleType
+from typing import Any
+
+from grader.model.protocol import Files
 
 from . import parsing, repairs, sharing
 from .frames import STUDENT_MARK
 
-_PACKAGE = "_submission"
+_PACKAGE, _DRIVER = "_submission", "_driver"
 # Ordinary Python has these before it looks at any folder. The last is the starter's copy of our own stack.py.
 _NEVER_SHADOWED = {*sys.builtin_module_names, "abc", "codecs", "encodings", "io", "os", "site", "stat", "tracked_stack"}
 
@@ -24,10 +29,16 @@ Place = tuple[str, int, int]
 class Source:
     """The student's files, compiled once for all cases."""
 
-    def __init__(self, files: dict[str, str], function: str) -> None:
-        self.files = files
+    def __init__(self, given: Files) -> None:
+        provided, driver = given["provided"], given["driver"]
+        own = {path: text for path, text in given["students"].items() if path.rpartition("/")[2] not in provided}
+        files = own | provided
+        self.names = list(given["names"])
+        self.driver = f"<course>/{driver[0]}" if driver else ""
+        self.texts = files | ({self.driver: driver[1]} if driver else {})
+        self.course_files = [*provided, *filter(None, [self.driver])]
         self.shares_state = False
-        self.entry = parsing.choose_entry(files, function)
+        self.entry = parsing.choose_entry(own, given["main"], next(iter(self.names), None))
         self._parsed: dict[str, parsing.Parsed] = {}
         folders = self.entry.split("/")[:-1]
         # The entry's own folder first, as when Python runs a script, and then each folder above it.
@@ -48,14 +59,27 @@ class Source:
 
     def parsed(self, path: str) -> parsing.Parsed:
         if path not in self._parsed:
-            nodes, errors = parsing.parse(path, self.files[path])
+            nodes, errors = parsing.parse(path, self.texts[path])
             self._parsed[path] = parsing.Parsed(parsing.compile_each(path, nodes), errors)
             self.shares_state |= sharing.shares_state([each.code for each in self._parsed[path].statements])
         return self._parsed[path]
 
+    def compile_imported(self) -> None:
+        """Now, so that the first case to import a file costs no more than the next."""
+        if len(self._modules) > 1:
+            imports = parsing.import_lines(self.texts.values())
+            for stem, path in self._modules.items():
+                if stem.removesuffix("/__init__").rpartition("/")[2] in imports:
+                    with suppress(SyntaxError):
+                        self.parsed(path)
+
     @cached_property
     def repairs(self) -> list[repairs.Repair]:
         return repairs.find(self.parsed(self.entry).statements)
+
+    @cached_property
+    def demos(self) -> set[int]:
+        return parsing.demos(self.parsed(self.entry).statements, self.names)
 
     def locate(self, name: str) -> tuple[str | None, bool] | None:
         """The file of a module, which a bare folder lacks, and whether it is a package."""
@@ -83,7 +107,7 @@ class Loader:
         on_failure: Callable[[str, int, BaseException], None],
     ) -> None:
         self.source = source
-        self.entry_statements = source.parsed(source.entry).statements
+        self.entry_statements: list[parsing.Statement] = []
         self.lost: dict[str, BaseException] = {}
         """For each name that a failed statement would have defined, the reason why it failed."""
         self._skipped = skipped
@@ -106,13 +130,46 @@ class Loader:
         for module in self._loaded:
             vars(module).clear()  # Frees the case's memory now, and not at some later collection.
 
-    def load_entry(self) -> ModuleType:
-        module = module_from_spec(self._spec(self.source.entry_name, self.source.entry, package=False))
+    def load_driver(self, path: str) -> dict[str, Any]:
+        """Unlike a student's, none of its statements may fail."""
+        module = sys.modules[_DRIVER] = module_from_spec(self._spec(_DRIVER, path, package=False))
+        self._loaded.append(module)
+        for statement in self.source.parsed(path).statements:
+            exec(statement.code, vars(module))
+        return vars(module)
+
+    def load_entry(self, without_demos: bool) -> ModuleType:
+        if without_demos:
+            self._skipped |= {(self.source.entry, number) for number in self.source.demos}
+        module = self._entry_module(self.source.entry_name)
+        self.exec_module(module)
+        return module
+
+    def run_as_main(self) -> None:
+        """Here the top level is the answer, so only an import that fails is passed over."""
+        self._shadowed.setdefault("__main__", sys.modules["__main__"])
+        path, module = self.source.entry, self._entry_module("__main__")
+        for error in self.source.parsed(path).broken_cells:
+            self._fail(path, error.lineno or 1, error, {"*"})
+        self._loaded.append(module)
+        setattr(module, STUDENT_MARK, path)
+        for statement in self.entry_statements:
+            if isinstance(statement.node, ast.Import | ast.ImportFrom):
+                self._execute(path, statement, module)
+            else:
+                exec(statement.code, vars(module))
+
+    def is_students(self, thing: object) -> bool:
+        """Whether it is one of their modules or classes, or an instance of one."""
+        kind = thing if isinstance(thing, type) else type(thing)
+        return hasattr(thing if isinstance(thing, ModuleType) else sys.modules.get(kind.__module__), STUDENT_MARK)
+
+    def _entry_module(self, name: str) -> ModuleType:
+        module = module_from_spec(self._spec(name, self.source.entry, package=False))
         module.__package__ = _PACKAGE  # So that `from . import helper` works too.
         sys.modules[module.__name__] = module
         if self.source.entry.lower().endswith(".ipynb"):
             vars(module)["display"] = sys.modules["IPython.display"].display  # Jupyter has it without an import.
-        self.exec_module(module)
         return module
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
@@ -128,7 +185,7 @@ class Loader:
         self._names.append(spec.name)
 
     def get_source(self, name: str) -> str | None:
-        return self.source.files.get(getattr(sys.modules.get(name), "__file__", ""))
+        return self.source.texts.get(getattr(sys.modules.get(name), "__file__", ""))
 
     def exec_module(self, module: ModuleType) -> None:
         if not (path := getattr(module, "__file__", None)):
@@ -139,11 +196,13 @@ class Loader:
         for error in broken_cells:
             self._fail(path, error.lineno or 1, error, {"*"})
         self._loaded.append(module)
-        setattr(module, STUDENT_MARK, path)
+        if path not in self.source.course_files:
+            setattr(module, STUDENT_MARK, path)
         outer = self._place
         for number, statement in enumerate(statements):
             if (path, number) not in self._skipped:
-                self._move_to((path, number, statement.node.lineno))
+                if path not in self.source.course_files:
+                    self._move_to((path, number, statement.node.lineno))
                 self._execute(path, statement, module)
         self._move_to(outer)
 

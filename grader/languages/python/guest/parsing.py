@@ -4,9 +4,14 @@ import __future__
 
 import ast
 import re
+from collections.abc import Iterable
 from types import CodeType
 from typing import NamedTuple
 
+from . import sharing
+
+_NEVER_DEMOS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
+_IMPORT = re.compile(r"(?m)^[ \t]*(?:from|import) .*").findall
 _CELL = re.compile(r"^(?=# %% cell \d+$)", re.MULTILINE)
 
 
@@ -81,20 +86,72 @@ def bound_names(node: ast.AST) -> set[str]:
     return set().union(*map(bound_names, ast.iter_child_nodes(node)))
 
 
-def choose_entry(files: dict[str, str], function: str) -> str:
-    """solution.py wins, and else the one file that defines the function. Identical copies count as one."""
+def is_main_guard(node: ast.AST) -> bool:
+    return isinstance(node, ast.If) and "__main__" in ast.dump(node.test)
+
+
+def demos(statements: list[Statement], names: list[str]) -> set[int]:
+    """The top-level statements that try these functions out, and set nothing that any function uses."""
+
+    def mentions(node: ast.AST) -> set[str]:
+        return {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
+
+    def calls(node: ast.AST) -> set[str]:
+        return {
+            each.func.id for each in ast.walk(node) if isinstance(each, ast.Call) and isinstance(each.func, ast.Name)
+        }
+
+    nodes = dict(enumerate(statement.node for statement in statements))
+    others = {
+        number: node for number, node in nodes.items() if not isinstance(node, _NEVER_DEMOS) and not is_main_guard(node)
+    }
+    if not others:
+        return set()
+    defined = [node for node in nodes.values() if isinstance(node, ast.FunctionDef | ast.ClassDef)]
+    codes = sharing.nested([statements[number].code for number, node in nodes.items() if node in defined])
+    used = {*names, *(name for code in codes for name in code.co_names)}
+    solving = set(names)
+    for _ in range(3):  # As main calls run, which calls the function.
+        solving |= {node.name for node in defined if calls(node) & solving}
+    found: set[int] = set()
+    unset: set[str] = set()
+    for number, node in others.items():
+        if (calls(node) & solving or mentions(node) & unset) and not bound_names(node) & used:
+            found.add(number)
+            unset |= bound_names(node)
+    return found
+
+
+def choose_entry(files: dict[str, str], main: str, function: str | None) -> str:
+    """The file with the right name wins, and else the one that defines the function. Identical copies count as one."""
     if len(files) == 1:
         return next(iter(files))
-    named = [path for path in files if path.lower().rpartition("/")[2] == "solution.py"]
+    named = [path for path in files if path.lower().rpartition("/")[2] == main.lower()]
     named = [path for path in named if "/" not in path] or named
     if len(named) == 1:
         return named[0]
-    defining = [path for path in named or files if _defines(path, files[path], function)]
+    defining = [path for path in named or files if function and _defines(path, files[path], function)]
+    if not function:
+        # A script is what nothing else imports, and that reads its input if any does.
+        imports = import_lines(files.values())
+        tops = [path for path in named or files if _stem(path) not in imports]
+        defining = [path for path in tops if re.search(r"\b(input|stdin)\b", files[path])] or tops
     # A notebook beside a script is most often the draft that the script was exported from.
     defining = [path for path in defining if path.lower().endswith(".py")] or defining
     if len({files[path] for path in defining}) != 1:
         raise NoEntry(*defining)
     return min(defining, key=lambda path: (path.count("/"), path))
+
+
+def import_lines(texts: Iterable[str]) -> set[str]:
+    """The words in them."""
+    return {
+        word for text in texts for line in _IMPORT(text) for word in line.replace(".", " ").replace(",", " ").split()
+    }
+
+
+def _stem(path: str) -> str:
+    return path.rpartition("/")[2].rpartition(".")[0]
 
 
 def _defines(path: str, text: str, function: str) -> bool:

@@ -34,10 +34,19 @@ class HostRecorder(Recorder):
         self.console = console
         self._emit = emit
         self._sent = 0
+        self.whereabouts: frames.Entries | None = None
+        """Where the move that is being recorded came from, if not from the calls that are now in progress."""
 
     @property
-    def has_recorded(self) -> bool:
-        return bool(self._sent or self.operations)
+    def count(self) -> int:
+        return self._sent + len(self.operations)
+
+    @property
+    def is_watched(self) -> bool:
+        return type(self.operations) is _Watched
+
+    def calls(self) -> frames.Entries:
+        return frames.in_progress(sys._getframe()) if self.whereabouts is None else self.whereabouts
 
     def watch(self, watcher: Callable[[int], None]) -> None:
         """Have `watcher` called after each operation, with how many there have been. Call before `stacks`."""
@@ -53,9 +62,13 @@ class HostRecorder(Recorder):
     def stacks(self, names: tuple[str, ...], start: tuple[tuple[int, ...], ...], size: int) -> list[Stack]:
         stacks = [Stack(items, name) for name, items in zip(names, start, strict=True)]
         for number, stack in enumerate(stacks):
-            codes = {item: protocol.push(number, item) for item in range(1, size + 1)}
-            stack._record_with(self, protocol.pop(number), codes)
+            stack._record_with(self, protocol.pop(number), self.push_codes(number, size))
         return stacks
+
+    @staticmethod
+    def push_codes(stack: int, size: int) -> dict[int, str]:
+        first, step = ord(protocol.push(stack, 1)), protocol.MAX_STACKS
+        return dict(enumerate(map(chr, range(first, first + step * size, step)), 1))
 
     def message(self, note: Facts | None) -> str:
         trace = "".join(self.operations)
@@ -69,15 +82,16 @@ class HostRecorder(Recorder):
     def pushed_unknown(self, stack: Stack, item: object) -> NoReturn:
         self.operations.append(protocol.push(ord(stack._pop_code) - protocol.FIRST_POP, protocol.UNKNOWN_ITEM))
         method = isinstance(getattr(item, "__self__", None), Stack)
-        self._end(Stop.UNKNOWN_ITEM, stack, frames.brief(item), Cause.METHOD_NOT_CALLED if method else None)
+        self.end(Stop.UNKNOWN_ITEM, stack.name, frames.brief(item), cause=Cause.METHOD_NOT_CALLED if method else None)
 
     def refuse(self, stack: Stack, attempt: str) -> NoReturn:
         at_zero = attempt.endswith((".pop(0)", ".insert(0, ...)", "[0]"))
-        self._end(Stop.NOT_A_STACK_OPERATION, stack, attempt, Cause.TOP_AT_INDEX_ZERO if at_zero else None)
+        self.end(Stop.NOT_A_STACK_OPERATION, stack.name, attempt, cause=Cause.TOP_AT_INDEX_ZERO if at_zero else None)
 
-    def _end(self, stop: Stop, stack: Stack, detail: str, cause: Cause | None) -> NoReturn:
+    def end(self, stop: Stop, subject: str, detail: str, **facts: object) -> NoReturn:
         """The host stops the run on reading this, so that no `except` of the student's can undo it."""
-        calls = frames.chain(sys._getframe())
-        ending = {"stop": stop, "subject": stack.name, "detail": detail, "cause": cause, "frames": calls}
+        self.console.listener = None
+        ending: Facts = {"stop": stop, "subject": subject, "detail": detail, **facts}
+        ending["frames"] = frames.folded(self.calls()) if facts.get("is_placed", True) else []
         self.flush({Note.END: ending | self.console.summary()})
         raise SystemExit

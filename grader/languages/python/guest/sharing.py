@@ -10,6 +10,8 @@ from opcode import opmap
 from types import CodeType
 
 _IMPORT, _STORE, _DELETE = opmap["IMPORT_NAME"], opmap["STORE_ATTR"], opmap["DELETE_ATTR"]
+_CLASS, _SET = opmap["LOAD_BUILD_CLASS"], opmap["BUILD_SET"]
+_BY_ADDRESS = {"set", "frozenset", "id", "hash"}
 # Using these changes nothing in them, or nothing that is not reset for each case.
 _STATELESS = {
     *("__future__", "bisect", "collections", "collections.abc", "copy", "dataclasses", "enum", "functools", "heapq"),
@@ -24,18 +26,21 @@ _SHARED_BUILTINS = {"type", "exit", "quit", "help", "open", "display"}
 
 
 def shares_state(statements: list[CodeType]) -> bool:
-    sets_attribute = holds_shared_object = False
-    for code in _nested(statements):
+    sets_attribute = holds_shared_object = makes_objects = orders_by_address = False
+    for code in nested(statements):
         operations, names = code.co_code[::2], code.co_names
         imported = {name for name in names if name in sys.modules} if _IMPORT in operations else set()
         if not _STATELESS.issuperset(imported) or any(map(_REACHES_OUT, names)):
             return True
         sets_attribute |= _STORE in operations or _DELETE in operations
+        # A set of objects is in the order of their addresses, and those depend on what ran before.
+        makes_objects |= _CLASS in operations or "object" in names
+        orders_by_address |= _SET in operations or not _BY_ADDRESS.isdisjoint(names)
         holds_shared_object |= _IMPORT in operations or not _SHARED_BUILTINS.isdisjoint(names)
-    return sets_attribute and holds_shared_object
+    return (sets_attribute and holds_shared_object) or (makes_objects and orders_by_address)
 
 
-def _nested(codes: list[CodeType]) -> Iterator[CodeType]:
+def nested(codes: list[CodeType]) -> Iterator[CodeType]:
     for code in codes:
         yield code
-        yield from _nested([constant for constant in code.co_consts if type(constant) is CodeType])
+        yield from nested([constant for constant in code.co_consts if type(constant) is CodeType])

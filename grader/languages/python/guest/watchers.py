@@ -34,25 +34,22 @@ class Steps:
 
     def __call__(self, count: int) -> None:
         if self._first < count <= self._last:
-            self._steps.append(self._place(sys._getframe(1)))
+            entries = self._recorder.calls()
+            self._steps.append(self._place(entries))
             if count == self._last:
                 steps: dict[str, object] = {"calls": self._calls, "steps": self._steps}
                 if len(self._steps) == 1:  # Not a replay, but the one operation that a finding is about.
-                    steps |= {"frames": frames.chain(sys._getframe())} | self._recorder.console.summary()
+                    steps |= {"frames": frames.folded(entries)} | self._recorder.console.summary()
                 self._recorder.flush({Note.SEEN: steps})
 
-    def _place(self, frame: FrameType | None) -> tuple[int, int]:
-        """The number of the innermost call of the student's, and its line. New calls are numbered on the way."""
-        new = []
-        while frame and frame not in self._numbers:
-            if frames.student_file(frame):
-                new.append(frame)
-            frame = frame.f_back
-        number, line = (self._numbers[frame], frame.f_lineno) if frame else (-1, 0)
-        for callee in reversed(new):
-            self._calls.append((number, line, callee.f_code.co_filename, frames.call_text(callee)))
-            number, line = len(self._calls) - 1, callee.f_lineno
-            self._numbers[callee] = number
+    def _place(self, entries: frames.Entries) -> tuple[int, int]:
+        """The number of the innermost call, and its line. New calls are numbered on the way."""
+        number, line = -1, 0
+        for frame, reached in entries:
+            if frame not in self._numbers:
+                self._numbers[frame] = len(self._calls)
+                self._calls.append((number, line, frame.f_code.co_filename, frames.call_text(frame)))
+            number, line = self._numbers[frame], reached
         return number, line
 
 
@@ -111,5 +108,5 @@ class Stall:
         self._checkpoint *= 2
 
     def _report(self, frame: FrameType, line: int | None) -> None:
-        seen = {"frames": frames.chain(frame, line), "is_final": self._lines >= self._ENOUGH_LINES}
+        seen = {"frames": frames.folded(frames.in_progress(frame, line)), "is_final": self._lines >= self._ENOUGH_LINES}
         self._recorder.flush({Note.SEEN: seen | self._recorder.console.summary()})

@@ -155,6 +155,8 @@ def _allow_harmless_output() -> None:
     real_open = builtins.open
 
     def open_file(file: Any, mode: str = "r", *more: Any, **options: Any) -> Any:
+        if file in (0, "/dev/stdin") and not isinstance(sys.__stdin__.buffer, io.BytesIO):  # type: ignore[union-attr]
+            return sys.__stdin__.buffer if "b" in mode else sys.__stdin__  # type: ignore[union-attr]
         if file in (1, 2, os.devnull):
             stream = sys.__stdout__.buffer if file != os.devnull else io.BytesIO()  # type: ignore[union-attr]
             return stream if "b" in mode else io.TextIOWrapper(stream, "utf-8", write_through=True)

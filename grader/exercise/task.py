@@ -1,0 +1,108 @@
+"""Reads what the student must write: a call, a script or a driver, how it answers, and the files that go with it."""
+
+import re
+from pathlib import Path
+
+from grader.exercise import answers
+from grader.exercise.answers import RETURNED, Answer
+from grader.exercise.calls import Call, parse_call
+from grader.exercise.document import WAYS_TO_RUN, Document
+from grader.exercise.model import Case, CourseFile, Key, Task
+from grader.model.protocol import Term, Way
+
+_MOST_FILE_BYTES = 2**20
+
+
+def read_task(document: Document, stacks: tuple[str, ...], cases: tuple[Case, ...]) -> Task:
+    data = document.data
+    ways = [key for key in WAYS_TO_RUN if key in data]
+    if len(ways) != 1:
+        advice = (
+            "give only one of `call`, `script` and `driver`" if ways else "add the key `call`, `script` or `driver`"
+        )
+        raise document.fault((ways[-1],) if ways else (), advice)
+    answer = _answer(document, stacks)
+    file = data.get("file", "solution.py")
+    provides = tuple(
+        _course_file(document, ("provides", place), name) for place, name in enumerate(data.get("provides", []))
+    )
+    for place, each in enumerate(provides):
+        if each.name.lower() in (file.lower(), *(other.name.lower() for other in provides[:place])):
+            raise document.fault(("provides", place), f"another file, or the student's own, is named {each.name} too")
+    task = Task(None, None, None, (), answer, file, provides)
+    if "script" in data:
+        stdin = data["script"].get("stdin", "")
+        if odd := re.search(r"\{(?!n\})\w*\}", stdin):
+            raise document.fault(("script", "stdin"), f"{odd[0]} is no placeholder; use {{n}}")
+        return task._replace(stdin=stdin)
+    if "driver" in data:
+        driver = _course_file(document, ("driver",), data["driver"])
+        return task._replace(driver=driver, names=_names_used(driver.text))
+    with document.blaming("call"):
+        call = parse_call(data["call"], stacks)
+        _check_call(call, stacks, answer, cases)
+    return task._replace(call=call, names=call.names)
+
+
+def _answer(document: Document, stacks: tuple[str, ...]) -> Answer:
+    written, is_script = document.data.get("answer", {}), "script" in document.data
+    by = Way(written.get("by", Way.PRINTING if is_script else Way.STACKS))
+    labels = tuple(" ".join(str(label).split()) for label in written.get("labels", stacks))
+    answer = Answer(by, labels, written.get("pattern", ""), written.get("total", ""))
+
+    def require(holds: object, key: str, advice: str) -> None:
+        if not holds:
+            raise document.fault(("answer", key) if "answer" in document.data else ("script",), advice)
+
+    require(by is Way.PRINTING or not is_script, "by", "a script answers by printing; remove this")
+    for key in {"labels", "pattern"}.intersection(written):
+        require(by is not Way.STACKS, key, "this is for moves that are printed or returned; add `by` to say which")
+    require(answer.pattern or by is not Way.PRINTING, "by", "add `answer.pattern`, like 'Move from {from} to {to}'")
+    require(len(labels) == len(stacks), "labels", f"give one for each of {', '.join(stacks)}, in that order")
+    is_distinct = len({label.casefold() for label in labels} - {""}) == len(labels)
+    require(is_distinct or by is Way.STACKS, "labels", "each must differ from the others by more than letter case")
+    can_return = not is_script and by is not Way.RETURNING
+    require(
+        can_return or answer.total != RETURNED, "total", "nothing else can be returned here; give a line with {count}"
+    )
+    if answer.pattern:
+        with document.blaming("answer", "pattern"):
+            answers.move_expression(answer.pattern, labels)
+    if answer.total not in ("", RETURNED):
+        with document.blaming("answer", "total"):
+            answers.total_expression(answer.total)
+    return answer
+
+
+def _check_call(call: Call, stacks: tuple[str, ...], answer: Answer, cases: tuple[Case, ...]) -> None:
+    if answer.by is Way.STACKS and sorted(call.stacks) != list(range(len(stacks))):
+        raise ValueError(
+            f"the call must pass each of {', '.join(stacks)} once; if the moves are printed or returned, add `answer`"
+        )
+    for argument in (*call.tree[2], *(value for _, value in call.tree[3])):
+        if argument[0] is Term.NAME and (argument[1] in answer.labels or len(argument[1]) == 1):
+            raise ValueError(f"{argument[1]} is not n or a stack; if it is a label, put it in quotes")
+    for n in {case.n for case in cases}:
+        call.for_size(n)
+
+
+def _course_file(document: Document, key: Key, name: str) -> CourseFile:
+    path: Path = document.place(key)[0].parent / name
+    if path.suffix != ".py" or not path.stem.isidentifier():
+        raise document.fault(key, f"{name} cannot be imported; give a Python file with a name like helper.py")
+    try:
+        with path.open(encoding="utf-8-sig") as stream:
+            text = stream.read(_MOST_FILE_BYTES + 1)
+    except OSError as error:
+        raise document.fault(key, f"{path}: {error.strerror}; correct the path, which starts from this file") from None
+    except UnicodeError:
+        text = "\0"
+    if len(text) > _MOST_FILE_BYTES or "\0" in text:
+        raise document.fault(key, f"{path} must be UTF-8 text of at most 1 MB")
+    return CourseFile(path, text)
+
+
+def _names_used(driver: str) -> tuple[str, ...]:
+    """From the text alone, to help find the student's file and to write a stub."""
+    student = re.search(r"(?m)^def\s+drive\s*\(\s*(\w+)", driver)
+    return tuple(dict.fromkeys(re.findall(rf"\b{student[1]}\.([^\W\d]\w*)\s*\(", driver))) if student else ()

@@ -1,0 +1,229 @@
+"""Turns moves that are printed or returned into pops and pushes, for the one judge."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+from typing import Any, NoReturn
+
+from grader.model import protocol
+from grader.model.protocol import Reading, Stop, Way
+
+from . import frames
+from .recorder import Facts, HostRecorder
+from .stack import BATCH, Stack
+from .tracing import Tracer
+
+_LONGEST_LINE = 1000
+_MOST_REMEMBERED = 5000
+_CHUNK_BYTES = 2**16
+_COLOUR = re.compile(r"\x1b\[[0-9;?]{0,20}[A-Za-z]").sub
+_WORDS = re.compile(r"\w+").findall
+
+Move = tuple[int, int, int | None]
+"""From, to, and the item if it is stated."""
+
+
+@cache
+def _remembered(*reading: object) -> dict[bytes, Move | tuple[()]]:
+    """What each line means. A solution prints the same few again and again, and matching is the dear part."""
+    return {}
+
+
+class Reader:
+    def __init__(self, reading: Reading, start: Iterable[Iterable[int]], n: int, recorder: HostRecorder) -> None:
+        self.facts: Facts = {}
+        self.stated = 0
+        self._reading = reading
+        self._recorder = recorder
+        self._piles = [list(pile) for pile in start]
+        self._pops = [protocol.pop(stack) for stack in range(len(self._piles))]
+        self._pushes = [recorder.push_codes(stack, n) for stack in range(len(self._piles))]
+        self._places = {label.casefold(): place for place, label in enumerate(reading["labels"])}
+        self._is_loose = reading.get("is_loose", False)
+        self._is_numbered = "<move>" in reading["move"] and not self._is_loose
+        self._known = {} if self._is_loose else _remembered(reading["move"], reading["total"], reading["by"])
+        self._partial = b""
+        self._prompts: list[bytes] | None = None
+        self._held = 0
+        self._loose_labels: list[str] = []
+
+    def move(self, source: int, target: int, stated: int | None) -> None:
+        pile, operations = self._piles[source], self._recorder.operations
+        if not pile:
+            operations.append(self._pops[source])
+            self._reject(Stop.EMPTY_POP, self._reading["labels"][source], "")
+        if stated is not None and stated != pile[-1]:
+            self._reject(Stop.WRONG_ITEM, self._reading["labels"][source], f"{stated} {pile[-1]}")
+        item = pile.pop()
+        self._piles[target].append(item)
+        self.stated += 1
+        operations.append(self._pops[source])
+        operations.append(self._pushes[target][item])
+        if len(operations) >= BATCH:
+            self._recorder.flush()
+
+    def _reject(self, stop: Stop, subject: str, detail: str) -> NoReturn:
+        facts = {"is_placed": self._recorder.is_watched, "has_read": self.facts.get("has_read", True)}
+        self._recorder.end(stop, subject, detail, **facts)
+
+    # What is printed
+
+    def hold_prompts(self) -> None:
+        self._prompts = []
+
+    def on_read(self, is_last: bool) -> None:
+        """Whatever came before was a prompt."""
+        if self._prompts is not None:
+            self._prompts = None if is_last else []
+            self.facts["has_read"] = True
+
+    def on_print(self, data: bytes) -> None:
+        if self._prompts is not None:
+            self._prompts.append(data)
+            self._held += len(data)
+            if self._held > _CHUNK_BYTES:  # Nobody's prompt is this long.
+                self._release_prompts()
+            return
+        for start in range(0, len(data), _CHUNK_BYTES):
+            *lines, partial = (self._partial + data[start : start + _CHUNK_BYTES]).split(b"\n")
+            self._partial = partial[: _LONGEST_LINE + 1]
+            self._take_lines(lines, are_moves=self._reading["by"] == Way.PRINTING)
+
+    def _release_prompts(self) -> None:
+        held, self._prompts = self._prompts, None
+        self.on_print(b"".join(held or ()))
+
+    def finish_printing(self) -> None:
+        self._recorder.console.drain()
+        self._release_prompts()
+        self.on_print(b"\n")
+        self._recorder.console.listener = None
+
+    def _take_lines(self, lines: list[bytes], are_moves: bool) -> None:
+        if not are_moves:
+            for line in lines:
+                self._take_total(_tidy(line))
+            return
+        known, move, is_numbered = self._known, self.move, self._is_numbered
+        for line in lines:
+            key = line.replace(b"%d" % (self.stated + 1), b"\n", 1) if is_numbered else line
+            meaning = known.get(key)
+            if meaning is None:
+                meaning = self._read_line(line, key)
+            if meaning:
+                move(*meaning)
+
+    def _take_total(self, text: str) -> bool:
+        m = re.fullmatch(self._reading["total"], text) if self._reading["total"] else None
+        if m:
+            self.facts["total"] = min(int(m["count"].replace(",", "")), 2**53)
+        return bool(m)
+
+    def _read_line(self, line: bytes, key: bytes) -> Move | tuple[()]:
+        text = _tidy(line)
+        if self._is_loose:
+            return self._read_loosely(text)
+        m = re.fullmatch(self._reading["move"], text)
+        is_plainly_a_move = m and {m["from"].casefold(), m["to"].casefold()} <= self._places.keys()
+        if not is_plainly_a_move and self._take_total(text):
+            return ()
+        if not m:
+            if text and not self.stated:
+                self.facts.setdefault("detail", text[:200])
+            meaning: Move | tuple[()] = ()
+            can_be_remembered = key == line and self.stated > 0
+        else:
+            fields = m.groupdict()
+            if self._is_numbered and int(fields["move"]) != self.stated + 1:
+                self._reject(Stop.WRONG_NUMBER, str(self.stated + 1), fields["move"])
+            item = int(fields["item"]) if "item" in fields else None
+            meaning = self._place(fields["from"], text), self._place(fields["to"], text), item
+            # The key may stand for other lines only if what was taken out of it was the move's number.
+            can_be_remembered = not self._is_numbered or (
+                m.span("move") == (at := text.find(number := str(self.stated + 1)), at + len(number))
+                and b"\x1b" not in line
+            )
+        if can_be_remembered and len(self._known) < _MOST_REMEMBERED and len(key) <= _LONGEST_LINE:
+            self._known[key] = meaning
+        return meaning
+
+    def _place(self, label: object, whole: object) -> int:
+        name = label.name if isinstance(label, Stack) else label
+        key = str(name).casefold() if type(name) in (str, int) else None
+        if key not in self._places and key and key.isdecimal():
+            key = key.lstrip("0") or "0"
+        if key not in self._places:
+            shown = (label, whole) if isinstance(whole, str) else (frames.brief(label), frames.brief(whole))
+            self._reject(Stop.UNKNOWN_LABEL, *map(str, shown))
+        return self._places[key]
+
+    def _read_loosely(self, text: str) -> Move | tuple[()]:
+        """Only for feedback: any line that names two stacks, in any of the usual ways."""
+        count, words = len(self._piles), _WORDS(text)
+        usual = [self._reading["labels"], "ABCDEFGH"[:count], "12345678"[:count], "01234567"[:count]]
+        for labels in map(list, [self._loose_labels] if self._loose_labels else usual):
+            named = [(place, labels.index(word)) for place, word in enumerate(words) if word in labels][-2:]
+            if len(named) == 2 and named[0][1] != named[1][1]:
+                self._loose_labels = labels
+                (_, first), (at, second) = named
+                return (second, first, None) if "from" in words[max(0, at - 2) : at] else (first, second, None)
+        return ()
+
+    # What is returned
+
+    def take_result(self, result: object, tracer: Tracer | None) -> None:
+        if self._reading["returns_total"] and not self._is_loose:
+            is_whole = type(result) in (int, float) and 0 <= result < 2**53 and result % 1 == 0  # type: ignore[operator]
+            self.facts |= {"total": int(result)} if is_whole else {"subject": frames.brief(result)}  # type: ignore[call-overload]
+        if self._reading["by"] != Way.RETURNING:
+            return
+        self._recorder.whereabouts = tracer.origin_of(result) if tracer else []
+        takes_text = bool(self._reading["move"] or self._is_loose)
+        if isinstance(result, str) and takes_text:
+            start = 0
+            while start < len(result):
+                end = result.find("\n", start + _CHUNK_BYTES) + 1 or len(result)
+                self._take_lines(result[start:end].encode(errors="replace").split(b"\n"), are_moves=True)
+                start = end
+        elif isinstance(result, str | bytes) or not (hasattr(result, "__iter__") or hasattr(result, "__getitem__")):
+            self._reject(Stop.WRONG_RESULT, "", frames.brief(result))
+        else:
+            self._take_each(result, tracer, takes_text)
+
+    def _take_each(self, moves: Any, tracer: Tracer | None, takes_text: bool) -> None:
+        recorder, move = self._recorder, self.move
+        known: dict[object, Move] = {}
+        for each in moves:
+            if tracer:
+                recorder.whereabouts = tracer.origin_of(each)
+            key = tuple(each) if type(each) is list else each
+            try:
+                meaning = known[key]
+            except (KeyError, TypeError):
+                if isinstance(each, str) and takes_text:
+                    self._take_text(each)
+                    continue
+                meaning = self._read_move(each)
+                if not self._is_loose:
+                    known[key] = meaning
+            move(*meaning)
+
+    def _take_text(self, text: str) -> None:
+        before = self.stated
+        self._take_lines(text.encode(errors="replace").split(b"\n"), are_moves=True)
+        if self.stated == before and text.strip() and not self._is_loose:
+            self._reject(Stop.WRONG_SHAPE, "", repr(text[:100]))
+
+    def _read_move(self, move: Any) -> Move:
+        is_sequence = isinstance(move, tuple | list) and len(move) in (2, 3)
+        if is_sequence and self._is_loose and (meaning := self._read_loosely(" ".join(map(frames.brief, move[-2:])))):
+            return meaning
+        is_flat = is_sequence and not any(type(part) in (tuple, list) for part in move)
+        if self._is_loose or not is_flat or (len(move) == 3 and type(move[0]) is not int):
+            self._reject(Stop.WRONG_SHAPE, "", frames.brief(move))
+        return self._place(move[-2], move), self._place(move[-1], move), move[0] if len(move) == 3 else None
+
+
+def _tidy(line: bytes) -> str:
+    text = line.decode(errors="replace") if len(line) <= _LONGEST_LINE else f"{line[:200].decode(errors='ignore')} \0"
+    return " ".join((_COLOUR("", text) if "\x1b" in text else text).split())

@@ -1,0 +1,4 @@
+def solve(src, dest):
+    items = sorted(src.pop() for _ in range(len(src)))
+    while items:
+        dest.push(items.pop())

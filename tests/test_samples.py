@@ -1,0 +1,35 @@
+"""The sample submissions in cases/, against each expected.yaml. They are model-written and model-labelled."""
+
+import pytest
+import yaml
+from helpers import ROOT, exercise
+
+from grader import check
+from grader.render import FORMATS, render
+
+CASES = ROOT / "tests" / "cases"
+SAMPLES = {
+    f"{path.parent.name}/{name}": expected
+    for path in sorted(CASES.glob("*/expected.yaml"))
+    for name, expected in yaml.safe_load(path.read_text("utf-8")).items()
+}
+
+
+def listed(value):
+    return value if isinstance(value, list) else [value]
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_a_sample_gets_what_is_expected_of_it(name):
+    expected = dict(SAMPLES[name])
+    _, file = expected.pop("args", (None, None))
+    report = check(CASES / name, exercise(CASES / name.partition("/")[0] / file if file else "hanoi"))
+    findings = report.to_dict()["findings"]
+    said = " ".join(finding[key] or "" for finding in findings for key in ("message", "rule", "hint")).casefold()
+    assert all(word.casefold() in said for word in listed(expected.pop("says", [])))
+    assert not any(word.casefold() in said for word in listed(expected.pop("never_says", [])))
+    assert (report.headline and report.headline.cause) not in listed(expected.pop("not_cause", []))
+    warning = next((finding["code"] for finding in findings if finding["severity"] == "warning"), None)
+    actual = next(iter(findings), {}) | {"status": report.status, "score": report.score, "warning": warning}
+    assert {key: actual[key] for key, value in expected.items() if actual[key] not in listed(value)} == {}
+    assert all(render(report, each) for each in FORMATS)
