@@ -32,6 +32,7 @@ class Answer(NamedTuple):
         return {
             "by": self.by,
             "labels": self.labels,
+            "pattern": self.pattern,
             "move": move_expression(self.pattern, self.labels) if self.pattern else "",
             "total": total_expression(self.total) if is_line else "",
             "returns_total": self.total == RETURNED,

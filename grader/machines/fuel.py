@@ -9,7 +9,7 @@ from typing import NamedTuple
 from grader.exercise.model import Case, Exercise, Limits
 
 BRIEF_FUEL = 150_000_000  # Under 10 ms. It decides which cases may be skipped, so changing it can change a score.
-_PLAIN_MOVE_FUEL = 10_000  # Code that returns its moves makes them all before any is heard.
+_PLAIN_MOVE_FUEL = 50_000  # Code that returns its moves makes them all before any is heard.
 _BRIEF_OPERATIONS = 4096
 _SLOWEST_FUEL_PER_SECOND = 2_000_000_000
 _MOST_DETOUR = 64  # Times the target. Visiting every position of ten disks takes 58.

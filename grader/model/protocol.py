@@ -66,6 +66,7 @@ class Reading(TypedDict, total=False):
 
     by: Way
     labels: tuple[str, ...]
+    pattern: str
     move: str
     total: str
     """These two are regular expressions for a line with single spaces, or empty."""

@@ -1,8 +1,9 @@
 """Turns moves that are printed or returned into pops and pushes, for the one judge."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
+from itertools import permutations
 from typing import Any, NoReturn
 
 from grader.model import protocol
@@ -23,16 +24,24 @@ Move = tuple[int, int, int | None]
 """From, to, and the item if it is stated."""
 
 
-@cache
-def _remembered(*reading: object) -> dict[bytes, Move | tuple[()]]:
+class _Meanings(dict[bytes, Move | tuple[()]]):
     """What each line means. A solution prints the same few again and again, and matching is the dear part."""
-    return {}
+
+    read: Callable[[bytes], Move | tuple[()]]
+    largest_item = 0
+
+    def __missing__(self, line: bytes) -> Move | tuple[()]:
+        return self.read(line)
+
+
+@cache
+def _remembered(*reading: object) -> _Meanings:
+    return _Meanings()
 
 
 class Reader:
     def __init__(self, reading: Reading, start: Iterable[Iterable[int]], n: int, recorder: HostRecorder) -> None:
         self.facts: Facts = {}
-        self.stated = 0
         self._reading = reading
         self._recorder = recorder
         self._piles = [list(pile) for pile in start]
@@ -41,26 +50,46 @@ class Reader:
         self._places = {label.casefold(): place for place, label in enumerate(reading["labels"])}
         self._is_loose = reading.get("is_loose", False)
         self._is_numbered = "<move>" in reading["move"] and not self._is_loose
-        self._known = {} if self._is_loose else _remembered(reading["move"], reading["total"], reading["by"])
+        self._known = _Meanings() if self._is_loose else _remembered(reading["move"], reading["total"], reading["by"])
         self._partial = b""
         self._prompts: list[bytes] | None = None
         self._held = 0
         self._loose_labels: list[str] = []
+        self._known.read = lambda line: self._read_line(line, line)
+        if reading["move"] and not (self._is_loose or self._is_numbered):
+            self._expect(reading["pattern"], n)
 
-    def move(self, source: int, target: int, stated: int | None) -> None:
-        pile, operations = self._piles[source], self._recorder.operations
-        if not pile:
-            operations.append(self._pops[source])
-            self._reject(Stop.EMPTY_POP, self._reading["labels"][source], "")
-        if stated is not None and stated != pile[-1]:
-            self._reject(Stop.WRONG_ITEM, self._reading["labels"][source], f"{stated} {pile[-1]}")
-        item = pile.pop()
-        self._piles[target].append(item)
-        self.stated += 1
-        operations.append(self._pops[source])
-        operations.append(self._pushes[target][item])
-        if len(operations) >= BATCH:
-            self._recorder.flush()
+    def _expect(self, pattern: str, n: int) -> None:
+        """Lines that are exactly as asked need no regular expression, and compiling one takes longer than a case."""
+        known, labels = self._known, list(enumerate(self._reading["labels"]))
+        items = (
+            range(known.largest_item + 1, n + 1) if "<item>" in self._reading["move"] else [None][known.largest_item :]
+        )
+        for item in items[: _MOST_REMEMBERED // len(labels) ** 2]:
+            for (source, start), (target, end) in permutations(labels, 2):
+                known[pattern.format_map({"from": start, "to": end, "item": item}).encode()] = source, target, item
+        known.largest_item = max(known.largest_item, n)
+        known[b""] = ()
+
+    @property
+    def stated(self) -> int:
+        return self._recorder.count // 2
+
+    def make(self, moves: Iterable[Move]) -> None:
+        piles, pops, pushes, operations = self._piles, self._pops, self._pushes, self._recorder.operations
+        for source, target, named in moves:
+            pile = piles[source]
+            if not pile:
+                operations.append(pops[source])
+                self._reject(Stop.EMPTY_POP, self._reading["labels"][source], "")
+            item = pile.pop()
+            if named is not None and named != item:
+                self._reject(Stop.WRONG_ITEM, self._reading["labels"][source], f"{named} {item}")
+            piles[target].append(item)
+            operations.append(pops[source])
+            operations.append(pushes[target][item])
+            if len(operations) >= BATCH:
+                self._recorder.flush()
 
     def _reject(self, stop: Stop, subject: str, detail: str) -> NoReturn:
         facts = {"is_placed": self._recorder.is_watched, "has_read": self.facts.get("has_read", True)}
@@ -104,14 +133,20 @@ class Reader:
             for line in lines:
                 self._take_total(_tidy(line))
             return
-        known, move, is_numbered = self._known, self.move, self._is_numbered
+        self.make(self._meanings(lines))
+
+    def _meanings(self, lines: list[bytes]) -> Iterator[Move]:
+        return self._numbered(lines) if self._is_numbered else filter(None, map(self._known.__getitem__, lines))  # type: ignore[arg-type]
+
+    def _numbered(self, lines: list[bytes]) -> Iterator[Move]:
+        known, number = self._known, self.stated + 1
         for line in lines:
-            key = line.replace(b"%d" % (self.stated + 1), b"\n", 1) if is_numbered else line
-            meaning = known.get(key)
-            if meaning is None:
+            key = line.replace(b"%d" % number, b"\n", 1)
+            if (meaning := known.get(key)) is None:
                 meaning = self._read_line(line, key)
             if meaning:
-                move(*meaning)
+                number += 1
+                yield meaning
 
     def _take_total(self, text: str) -> bool:
         m = re.fullmatch(self._reading["total"], text) if self._reading["total"] else None
@@ -188,10 +223,10 @@ class Reader:
         elif isinstance(result, str | bytes) or not (hasattr(result, "__iter__") or hasattr(result, "__getitem__")):
             self._reject(Stop.WRONG_RESULT, "", frames.brief(result))
         else:
-            self._take_each(result, tracer, takes_text)
+            self.make(self._each(result, tracer, takes_text))
 
-    def _take_each(self, moves: Any, tracer: Tracer | None, takes_text: bool) -> None:
-        recorder, move = self._recorder, self.move
+    def _each(self, moves: Any, tracer: Tracer | None, takes_text: bool) -> Iterator[Move]:
+        recorder = self._recorder
         known: dict[object, Move] = {}
         for each in moves:
             if tracer:
@@ -206,7 +241,7 @@ class Reader:
                 meaning = self._read_move(each)
                 if not self._is_loose:
                     known[key] = meaning
-            move(*meaning)
+            yield meaning
 
     def _take_text(self, text: str) -> None:
         before = self.stated

@@ -62,7 +62,11 @@ def _rehearse(guest: Guest) -> None:
     for _ in range(40):
         guest.run(json.dumps(case | {"files": files}), len)
         for way in (Way.PRINTING, Way.RETURNING):
-            stated = reading | {"by": way, "move": r"(?i)(?P<from>a|b|\w{1,40}) ?(?P<to>a|b) ?\.?"}
+            stated = reading | {
+                "by": way,
+                "pattern": "{from}  {to}",
+                "move": r"(?i)(?P<from>a|b|\w{1,40}) ?(?P<to>a|b) ?\.?",
+            }
             guest.run(json.dumps(telling | {"reading": stated}), len)
             re.purge()
         guest.run(json.dumps(case | {"watch": [Watch.STEPS, 0, 6]}), len)

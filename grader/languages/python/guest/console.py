@@ -11,6 +11,7 @@ _KEPT_BYTES = 2000
 class _Text(io.TextIOWrapper):
     # Nobody is watching, and an animation that flushes each character must not use up its fuel on that.
     flush = staticmethod(tuple)  # type: ignore[assignment]
+    closed = False  # Every write asks, and `print` writes each of its arguments by itself.
 
     def detach(self) -> Any:
         super().flush()
@@ -63,6 +64,7 @@ class Console(io.BufferedIOBase):
 
     def _new_streams(self) -> None:
         self._text = _Text(self, "utf-8", "backslashreplace")
+        vars(self._text)["write"] = self._text.write
         self._input = io.TextIOWrapper(io.BytesIO(), "utf-8")
 
     def open(self) -> None:
