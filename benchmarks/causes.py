@@ -1,7 +1,7 @@
 """How often a report names the line that is wrong, over seeded slips in the correct solutions of styles/.
 
-The solutions and the slips were written without sight of the search for repairs. They are held out: tune nothing on
-them. Each solution is styles/EXERCISE/NAME.py, indented by four spaces, in ASCII, with one statement on a line.
+The search for repairs was tuned on styles/. Tune nothing on held_out/, which --held-out measures instead.
+Each solution is EXERCISE/NAME.py, indented by four spaces, in ASCII, with one statement on a line.
 """
 
 import argparse
@@ -290,12 +290,13 @@ def main():
     )
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--misses", action="store_true", help="show each mutant that got a wrong line or none")
+    parser.add_argument("--held-out", action="store_true", help="use the styles that nothing was tuned on")
     options = parser.parse_args()
     if options.mutants < 1:
         parser.error("--mutants must be at least 1")
 
     singles, pairs, right_seconds = [], [], {}
-    for path in sorted(STYLES.glob("*/*.py")):
+    for path in sorted((STYLES.with_name("held_out") if options.held_out else STYLES).glob("*/*.py")):
         style, source = f"{path.parent.name}/{path.stem}", path.read_text("utf-8")
         exercise, lines = grader.load_exercise(path.parent.name), source.splitlines()
         chance = random.Random(f"{options.seed} {style}")

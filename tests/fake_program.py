@@ -2,13 +2,13 @@
 
 from grader.grading.grade import grade
 from grader.model import trace
-from grader.model.ending import Ending, Observation
+from grader.model.ending import Edit, Ending, Observation, Survey
 from grader.model.protocol import Stop
 from grader.model.report import Frame
 from grader.submission.model import Submission
 
-RETURNED = Ending(Stop.RETURNED)
-OUT_OF_FUEL = Ending(Stop.FUEL, was_long=True)
+RETURNED = Ending(Stop.RETURNED, entry="solution.py", was_started=True)
+OUT_OF_FUEL = Ending(Stop.FUEL, was_long=True, was_started=True)
 
 
 def tower(n, source=0, spare=1, target=2):
@@ -23,7 +23,7 @@ def as_trace(moves):
 
 
 class FakeProgram:
-    """`play` takes n and gives moves, or moves and an ending. `edits` maps each Edit to the `play` that it leads to."""
+    """`play` takes n and gives moves, or moves and an ending. `edits` maps an Edit, or a pair, to another `play`."""
 
     def __init__(self, play, edits=None):
         self.files = {"solution.py": "".join(f"line {number}\n" for number in range(1, 10))}
@@ -46,11 +46,11 @@ class FakeProgram:
         return ending
 
     def try_variation(self, case, listener, variation):
-        play = None if variation.edit is None else list(self._edits.values())[variation.edit]
+        play = self._edits.get(variation.edits if variation.edits[1:] else next(iter(variation.edits), None))
         return self.run(case, listener, briefly=True, play=play)
 
-    def edits(self):
-        return tuple(self._edits)
+    def survey(self, case, *, with_edits):
+        return Survey(tuple(key for key in self._edits if isinstance(key, Edit)))
 
     def inspect(self, case):
         return self.missed

@@ -311,6 +311,12 @@ def test_any_call(call, source):
         ("answer: {by: printing, pattern: '{from} {to} {to}'}", "twice"),
         ("answer: {by: printing, pattern: '{item}{from} {to}'}", "put a space"),
         ("script: {stdin: '{size}'}\nanswer: {pattern: '{from} {to}'}", "use {n}"),
+        ("script: {stdin: '{n}\\n'}\nanswer: {pattern: '{from} {to}'}", "double quotes"),
+        ("script: {stdin: n}\nanswer: {pattern: '{from} {to}'}", "never told the size"),
+        ("answer: {by: printing, pattern: '{from} {to}\\n'}", "double quotes"),
+        ("call: f(n, 'A', 'B', 'C')\nanswer: {by: returning}", "set `answer.labels`"),
+        ("call: f(3)\nanswer: {by: returning}", "same for every size"),
+        ("requires: {recursion: 20, no-recursion: 20}", "keep one"),
         ("driver: d.py\ncall: f(n)", "only one of"),
         ("driver: nowhere.py", "No such file"),
         ("provides: [data.txt]", "cannot be imported"),
@@ -331,3 +337,55 @@ def test_a_hidden_case_leaves_no_line(tmp_path):
     source = "def hanoi(n, *a): print('Step 1: disk 1, A -> ' + ('C' if n == 1 else 'secret'))"
     report = graded(source, variant(tmp_path, hiding), replay_steps=99)
     assert (report.score, "secret" in repr(report)) == (10, False)
+
+
+def test_prose_in_the_shape_of_a_move_is_passed_over(answer):
+    body = "print('Welcome to Hanoi')\nfor _, a, b in plan(n): print(a, 'to', b)"
+    assert answer(body, f"by: printing, {LETTERS}, pattern: '{{from}} to {{to}}'").status == "passed"
+
+
+def test_accents_match_however_they_are_composed(answer):
+    body = "for _, a, b in plan(n): print(a, '\u00e0', b)"
+    assert answer(body, f"by: printing, {LETTERS}, pattern: '{{from}} a\u0300 {{to}}'").status == "passed"
+
+
+@pytest.mark.parametrize("demo", ["count = f(3)", "for k in (2, 3):\n    count = 0\n    print(f(k))"])
+def test_a_demo_that_resets_the_counter_is_still_a_demo(answer, demo):
+    body = "global count\nfor _, a, b in plan(n): count += 1; print(a, b)\nreturn count"
+    how = f"by: printing, {LETTERS}, pattern: '{{from}} {{to}}', total: returned"
+    assert answer(body, how, top=f"count = 0\n{demo}").status == "passed"
+
+
+def test_stacks_beside_a_returned_answer_take_any_list_method(tmp_path):
+    source = f"{PLAN}def f(n, a, b, c):\n    c.extend(a); a.clear(); c.insert(0, c.pop(0))\n    return plan(n)"
+    keys = f"call: f(n, src, buf, dest)\nsizes: 1-3\nanswer: {{by: returning, {LETTERS}}}"
+    assert graded(source, variant(tmp_path, keys)).status == "passed"
+
+
+@pytest.mark.parametrize(
+    ("make", "record", "result"),
+    [
+        ("Log()", "log.moves.append((a, c))", "log.moves"),
+        ("Log()", "log.add(a, c)", "log.moves"),
+        ("[].append", "log((a, c))", "log.__self__"),
+        ("{'moves': []}", "log['moves'].append((a, c))", "log['moves']"),
+        ("io.StringIO()", "print(a, 'to', c, file=log)", "log.getvalue()"),
+        ("None", "pass", "chained(n, *'ABC')"),
+    ],
+)
+def test_recursion_counts_wherever_it_keeps_the_moves(tmp_path, make, record, result):
+    source = f"""
+import io, itertools
+class Log:
+    def __init__(me): me.moves = []
+    def add(me, a, c): me.moves.append((a, c))
+def chained(n, a, b, c):
+    return itertools.chain(chained(n - 1, a, c, b), [(a, c)], chained(n - 1, b, a, c)) if n else ()
+def go(n, a, b, c, log):
+    if n: go(n - 1, a, c, b, log); {record}; go(n - 1, b, a, c, log)
+def f(n):
+    log = {make}; go(n, *'ABC', log)
+    return {result}
+"""
+    keys = f"call: f(n)\nsizes: 1-5\nanswer: {{by: returning, {LETTERS}, pattern: '{{from}} to {{to}}'}}"
+    assert graded(source, variant(tmp_path, keys + "\nrequires: {recursion: 50}")).status == "passed"

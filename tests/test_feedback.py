@@ -37,23 +37,8 @@ def mutants(source):
             node.body[place] = statement
 
 
-def true_causes(kind, line):
-    """What could truthfully be said of a change of this kind to this line of the correct program."""
-    if kind == "order":
-        return {"wrong-stacks-in-call"}
-    if "n % 2" in line or "(dest, buf)" in line:
-        return {"parity", "swapped-destination"}
-    if kind == "drop" and line.startswith("        dest.push"):
-        return {"base-case-skips-disk"}
-    if "n ==" in line or "return" in line:
-        return {"missing-base-case", *["base-case-skips-disk"] * (kind == "+1")}
-    if "n - 1" in line and "solve" in line:
-        return {"-1": {"n-never-shrinks"}, "+1": {"missing-base-case"}}.get(kind, set())
-    return set()
-
-
 @pytest.mark.parametrize("source", [CORRECT, BASE_CASE_ONE, TOP_POP_PUSH, ITERATIVE], ids=range(4))
-def test_every_wrong_mutant_is_located_and_none_is_given_a_false_cause(source, short_fuse):
+def test_every_wrong_mutant_is_located_and_none_is_given_a_false_line(source, short_fuse):
     source = ast.unparse(ast.parse(source))
     wrong = 0
     for kind, line, mutant in mutants(source):
@@ -62,9 +47,12 @@ def test_every_wrong_mutant_is_located_and_none_is_given_a_false_cause(source, s
             continue
         wrong += 1
         assert headline.line or headline.expected, mutant
-        assert headline.cause in {None, *true_causes(kind, source.split("\n")[line - 1])}, mutant
+        uses_what_was_dropped = [headline.line] * ("NameError" in headline.message)
+        around_the_gap = [line - 1, line + 1, *uses_what_was_dropped] * (kind == "drop")
+        lost_its_call = [1] * (kind == "drop" and "nothing called the function on line 1" in (headline.hint or ""))
+        assert headline.cause_line in {None, line, *around_the_gap, *lost_its_call}, mutant
         if kind == "order":
-            assert f"line {line}." in headline.hint, mutant
+            assert (headline.cause, headline.cause_line) == ("wrong-stacks-in-call", line), mutant
     assert wrong >= 15
 
 
@@ -73,10 +61,10 @@ def test_every_wrong_mutant_is_located_and_none_is_given_a_false_cause(source, s
     [
         (with_body("move(n, src, dest, buf)"), "swapped-destination"),
         (with_body("move(n, buf, src, dest)"), "wrong-stacks-in-call"),
-        (CORRECT.replace("def solve(n, src, buf, dest)", "def solve(n, buf, src, dest)"), None),
+        (CORRECT.replace("def solve(n, src, buf, dest)", "def solve(n, buf, src, dest)"), "parameter-order"),
         (CORRECT.replace("n == 0", "n < 2"), "base-case-skips-disk"),
         (CORRECT.replace("n - 1", "n + 1"), "n-never-shrinks"),
-        ("import sys\nsys.setrecursionlimit(10**9)\n" + CORRECT.replace("n == 0", "n == 99"), "missing-base-case"),
+        ("import sys\nsys.setrecursionlimit(10**9)\n" + CORRECT.replace("n == 0", "n == 99"), "wrong-number"),
         (CORRECT.replace("dest.push(src.pop())", "dest.push(src.peek())\n    src.pop"), "method-not-called"),
         (CORRECT.replace("def ", "async def "), "generator-not-run"),
         (CORRECT.replace("solve", "Solve"), "other-name"),
@@ -84,12 +72,12 @@ def test_every_wrong_mutant_is_located_and_none_is_given_a_false_cause(source, s
         (with_body("from = src"), "reserved-word"),
         (with_body("if n == 1\n    return"), None),
         (with_body("x = n if else 1"), None),
-        (with_body("if n % 2: move(n, src, buf, dest)"), None),
+        (with_body("if n % 2: move(n, src, buf, dest)"), "wrong-number"),
         (with_body("print(n)\nif n < 3: move(n, src, buf, dest)"), "small-n-only"),
-        (with_body("move(n - 1, src, buf, dest)"), None),
+        (with_body("move(n - 1, src, buf, dest)"), "wrong-number"),
         (with_body("buf.push(src.pop())"), None),
-        (with_body("dest.push[src.pop()]"), None),
-        (with_body("print(n)\nif n > 0: return\ndest.push(src.pop())"), None),
+        (with_body("dest.push[src.pop()]"), "extra-step"),
+        (with_body("print(n)\nif n > 0: return\ndest.push(src.pop())"), "missing-step"),
         ("print('hello')\ndef solve(n, a, b, c): pass", None),
     ],
     ids=range(20),

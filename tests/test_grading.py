@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from grader.common.errors import GraderError
 from grader.feedback import explain
-from grader.model.ending import Edit, Ending
+from grader.model.ending import Edit, Ending, Place
 from grader.model.protocol import Cause, Stop
 
 SLOW = RETURNED._replace(was_long=True)
@@ -86,7 +86,7 @@ def test_after_two_limits_a_quick_case_still_earns_and_a_long_one_does_not():
 
 
 @pytest.mark.parametrize("error", [KeyError("x"), GraderError("the clock")])
-@pytest.mark.parametrize("broken", ["locate", "edits", "explained"])
+@pytest.mark.parametrize("broken", ["locate", "survey", "explained"])
 def test_trouble_in_feedback_keeps_the_score(monkeypatch, broken, error):
     def fail(*arguments, **options):
         raise error
@@ -108,8 +108,8 @@ def test_trouble_in_a_marked_run_is_a_grader_error(monkeypatch):
 
 def test_an_edit_is_the_cause_only_if_it_mends_every_small_case():
     edits = {
-        Edit(Cause.TOP_AT_INDEX_ZERO, 3): lambda n: tower(n) if n < 4 else [],
-        Edit(Cause.WRONG_STACKS_IN_CALL, 7): tower,
+        Edit(Cause.TOP_AT_INDEX_ZERO, Place("solution.py", 3)): lambda n: tower(n) if n < 4 else [],
+        Edit(Cause.WRONG_STACKS_IN_CALL, Place("solution.py", 7)): tower,
     }
     headline = FakeProgram(lambda n: tower(n)[:3] if n < 3 else [(1, 1, 2)], edits).graded(exercise()).headline
     assert (headline.cause, "line 7" in headline.hint) == ("wrong-stacks-in-call", True)

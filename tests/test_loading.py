@@ -108,7 +108,7 @@ def test_a_notebook_is_its_code_cells(tmp_path):
     ]
     report = checked(write(tmp_path, {"Hanoi.ipynb": notebook(*cells)}) / "Hanoi.ipynb")
     assert report.status == "passed"
-    assert [finding.source for finding in report.findings] == ["oops = (", "solve?"]
+    assert [finding.source for finding in report.findings] == ["oops = ("]
 
 
 def test_a_notebook_whose_function_does_not_parse_has_a_syntax_error(tmp_path):
@@ -156,13 +156,13 @@ def test_one_absent_module_does_not_lose_the_others_on_its_line():
 
 
 def test_a_function_that_needs_failed_top_level_code_is_told_so():
-    report = graded("disks = int(input())\n" + correct_after("print(disks)"))
+    report = graded("disks = int(input())\n" + correct_after("assert disks"))
     assert (report.score, report.headline.line) == (0, 1)
     assert "Keyboard input is not available" in report.headline.message
     assert [finding.rule for finding in report.findings] == [
         "solve needs disks, which was never set because this line failed."
     ]
-    guarded = graded(correct_after("print(disks)", "if __name__ == '__main__':\n    disks = 3"))
+    guarded = graded(correct_after("assert disks", "if __name__ == '__main__':\n    disks = 3"))
     assert "only under `if __name__`" in guarded.headline.rule
 
 

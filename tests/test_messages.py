@@ -21,12 +21,20 @@ ENDING = {
     "written": 5,
     "entry": "solution.py",
     "candidates": ["solution.py"],
-    "edits": [["parity", 3]],
+    "definition": FRAMES,
     "shares_state": True,
     "needed_from_main": False,
 }
 SEEN = {"frames": FRAMES, "printed": NASTY, "calls": [[-1, 0, "solution.py", NASTY]], "steps": [[0, 1]]}
-HONEST = [{"end": ENDING}, {"warning": ENDING}, {"seen": SEEN}, {"statement": ["solution.py", 0, 1]}, {"calling": True}]
+SURVEY = {"edits": [[True, "parity", "solution.py", 1, [[0, 1, "x"]]]], "moves": [["solution.py", 1, "leaves", 1]]}
+HONEST = [
+    {"survey": SURVEY},
+    {"end": ENDING},
+    {"warning": ENDING},
+    {"seen": SEEN},
+    {"statement": ["solution.py", 0, 1]},
+    {"calling": True},
+]
 ODD = [None, True, -2, 0, 1, 7, 2**70, 0.5, "", NASTY, "solution.py", "/etc/passwd", "fuel", "memory", [], {}, FRAMES]
 
 

@@ -80,7 +80,7 @@ class TestMarksComeOnlyFromALegalTrace:
                 "cause": st.sampled_from(Cause),
                 "subject": st.sampled_from(["", "clock"]),
                 "needed": st.just("x"),
-                "edits": st.just([["parity", 0]]),
+                "was_started": st.booleans(),
             },
         ),
         st.sampled_from(["pass", "src.pop()", "move(n, src, buf, dest)"]),

@@ -31,7 +31,7 @@ def test_the_top_may_be_popped_by_its_index(pop):
 
 @pytest.mark.parametrize(
     "change",
-    ["src.pop(0)", "dest.insert(0, 1)", "src.clear()", "src[:] = []", "del src[-1]", "dest += [1]", "src.sort()"],
+    ["src.pop(0)", "dest.insert(0, 1)", "src.clear()", "src[:] = []", "del src[0]", "dest += [1]", "src.sort()"],
 )
 def test_any_other_change_ends_the_case_whatever_is_caught(change):
     report = graded(correct_after(f"try:\n    {change}\nexcept BaseException:\n    pass"), sizes="2")

@@ -146,7 +146,8 @@ class Inference:
 
     def _from_result(self, call: str) -> Iterator[Settings]:
         outcome = self._probe("result.py", CALL=call)
-        printed, kind, returned = [*re.split(r"\n<<(\w+)>>\n", outcome.ending.output.tail, maxsplit=1), "", ""][:3]
+        output = outcome.ending.output.tail.rpartition("<<<call>>>\n")[2]
+        printed, kind, returned = [*re.split(r"\n<<(\w+)>>\n", output, maxsplit=1), "", ""][:3]
         for by, text in ((Way.RETURNING, returned * (kind != "value")), (Way.PRINTING, printed)):
             for puzzle, answer in self._answers(text):
                 if by is Way.RETURNING:

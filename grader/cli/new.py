@@ -37,13 +37,23 @@ def run(options: Namespace) -> int:
     return PASSED
 
 
+class _Dumper(yaml.SafeDumper):
+    """Writes a new line as "\\n", which an author can read and edit."""
+
+    def represent_scalar(self, tag: str, value: str, style: str | None = None) -> yaml.ScalarNode:
+        return super().represent_scalar(tag, value, '"' if "\n" in value else style)
+
+
 def _from_model(path: Path, call: str | None) -> dict[str, bytes]:
     model, imported = read_with_imports(path, load_exercise())
     settings = {"schema_version": 1, **Inference(model).settings(call)}
     if imported:
         settings["provides"] = list(imported)
-    text = yaml.safe_dump(settings, sort_keys=False, default_flow_style=None, allow_unicode=True, width=200)
-    if text.startswith("{"):
-        text = yaml.safe_dump(settings, sort_keys=False, allow_unicode=True, width=200)
+    for flow in (None, False):
+        text = yaml.dump(
+            settings, None, _Dumper, default_flow_style=flow, sort_keys=False, allow_unicode=True, width=200
+        )
+        if not text.startswith("{"):
+            break
     files = {name: content.encode() for name, content in imported.items()}
     return files | {FILE_NAME: (_EDITOR_HINT + text).encode(), f"examples/passed/{path.name}": path.read_bytes()}

@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from unicodedata import normalize
 
 from grader.exercise import answers
 from grader.exercise.answers import RETURNED, Answer
@@ -11,6 +12,7 @@ from grader.exercise.model import Case, CourseFile, Key, Task
 from grader.model.protocol import Term, Way
 
 _MOST_FILE_BYTES = 2**20
+_LITERAL_BACKSLASH = "here \\n is a backslash and an n, since YAML reads it as a new line only in double quotes"
 
 
 def read_task(document: Document, stacks: tuple[str, ...], cases: tuple[Case, ...]) -> Task:
@@ -34,6 +36,10 @@ def read_task(document: Document, stacks: tuple[str, ...], cases: tuple[Case, ..
         stdin = data["script"].get("stdin", "")
         if odd := re.search(r"\{(?!n\})\w*\}", stdin):
             raise document.fault(("script", "stdin"), f"{odd[0]} is no placeholder; use {{n}}")
+        if "\\n" in stdin:
+            raise document.fault(("script", "stdin"), _LITERAL_BACKSLASH)
+        if "{n}" not in stdin and _has_several_sizes(cases):
+            raise document.fault(("script", "stdin"), 'the script is never told the size; write "{n}\\n"')
         return task._replace(stdin=stdin)
     if "driver" in data:
         driver = _course_file(document, ("driver",), data["driver"])
@@ -47,8 +53,8 @@ def read_task(document: Document, stacks: tuple[str, ...], cases: tuple[Case, ..
 def _answer(document: Document, stacks: tuple[str, ...]) -> Answer:
     written, is_script = document.data.get("answer", {}), "script" in document.data
     by = Way(written.get("by", Way.PRINTING if is_script else Way.STACKS))
-    labels = tuple(" ".join(str(label).split()) for label in written.get("labels", stacks))
-    answer = Answer(by, labels, written.get("pattern", ""), written.get("total", ""))
+    labels = tuple(normalize("NFC", " ".join(str(label).split())) for label in written.get("labels", stacks))
+    answer = Answer(by, labels, *(normalize("NFC", written.get(key, "")) for key in ("pattern", "total")))
 
     def require(holds: object, key: str, advice: str) -> None:
         if not holds:
@@ -65,6 +71,8 @@ def _answer(document: Document, stacks: tuple[str, ...]) -> Answer:
     require(
         can_return or answer.total != RETURNED, "total", "nothing else can be returned here; give a line with {count}"
     )
+    for key, text in (("pattern", answer.pattern), ("total", answer.total)):
+        require("\\n" not in text, key, f"{_LITERAL_BACKSLASH}; remove it")
     if answer.pattern:
         with document.blaming("answer", "pattern"):
             answers.move_expression(answer.pattern, labels)
@@ -82,8 +90,21 @@ def _check_call(call: Call, stacks: tuple[str, ...], answer: Answer, cases: tupl
     for argument in (*call.tree[2], *(value for _, value in call.tree[3])):
         if argument[0] is Term.NAME and (argument[1] in answer.labels or len(argument[1]) == 1):
             raise ValueError(f"{argument[1]} is not n or a stack; if it is a label, put it in quotes")
-    for n in {case.n for case in cases}:
-        call.for_size(n)
+    arguments = (*call.tree[2], *(value for _, value in call.tree[3]))
+    texts = [each[1] for each in arguments if each[0] is Term.VALUE and isinstance(each[1], str)]
+    labels = {label.casefold() for label in answer.labels}
+    is_labelled = any(normalize("NFC", text).casefold() in labels for text in texts)
+    if answer.by is not Way.STACKS and len(texts) == len(stacks) and not is_labelled:
+        raise ValueError(
+            f"it passes {', '.join(texts)}, but the stacks are labelled {', '.join(answer.labels)}; set `answer.labels`"
+        )
+    made = {repr(call.for_size(n)) for n in {case.n for case in cases}}
+    if len(made) == 1 and not call.stacks and _has_several_sizes(cases):
+        raise ValueError("the call is the same for every size; pass n, or give one size")
+
+
+def _has_several_sizes(cases: tuple[Case, ...]) -> bool:
+    return len({case.n for case in cases}) > 1
 
 
 def _course_file(document: Document, key: Key, name: str) -> CourseFile:

@@ -68,9 +68,11 @@ def _finding(exercise: Exercise, problem: Problem) -> Finding:
             after = outcome.judged_through(mark)
             text = f"{finding.message} {wording.wasted_move(exercise, after.moves)}"
             finding = replace(finding, message=text, move=after.moves, actual=exercise.named(after.position))
-    return (
-        replace(finding, cause=diagnosis.cause, hint=hints.hint(exercise, outcome, diagnosis)) if diagnosis else finding
-    )
+    if not diagnosis:
+        return finding
+    file, line = diagnosis.place or (None, None)
+    hint = hints.hint(exercise, outcome, diagnosis)
+    return replace(finding, cause=diagnosis.cause, cause_file=file, cause_line=line, hint=hint)
 
 
 def _requirement(exercise: Exercise, miss: Miss, files: Mapping[str, str]) -> Finding:
@@ -103,7 +105,10 @@ def _warnings(
     costly = {(each.ending.stop, each.ending.detail) for each in outcomes if each.ending.needed}
     found = []
     for ending in sorted(passed_over, key=lambda each: (each.frames[-1].file, each.frames[-1].line)):
-        if (ending.stop, ending.detail) not in costly:
+        if ending.is_of_a_print:
+            warning = Finding(Code.PRINT_FAILED, Severity.WARNING, wording.failed_print(exercise, ending))
+            found.append(_located(warning, ending.frames, files))
+        elif (ending.stop, ending.detail) not in costly:
             text = wording.top_level_failure(exercise, ending)
             warning = Finding(Code.TOP_LEVEL_CODE, Severity.WARNING, text, hint=wording.TOP_LEVEL_HINT)
             found.append(_located(warning, ending.frames, files))

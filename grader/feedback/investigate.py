@@ -41,19 +41,24 @@ def problem(outcome: Outcome) -> Problem:
 
 
 def investigated(program: Program, exercise: Exercise, outcomes: list[Outcome], found: list[Problem]) -> list[Problem]:
-    found = [each if each.seen.frames else each._replace(seen=_observe(program, each)) for each in found]
+    found = [each._replace(seen=_observe(program, each)) for each in found]
     if found:
-        found[0] = found[0]._replace(diagnosis=causes.diagnose(program, exercise, found[0].outcome, outcomes))
+        found[0] = found[0]._replace(
+            diagnosis=causes.Diagnostician(program, exercise, found[0].outcome, outcomes).diagnosis()
+        )
     return found
 
 
 def _observe(program: Program, problem: Problem) -> Observation:
     """Lines are too dear to record on every run, so a case that needs one is run again."""
     outcome, mark = problem.outcome, problem.mark
-    if mark is not None:
+    if problem.seen.frames and outcome.ending.is_placed:
+        return problem.seen
+    if mark is not None and not problem.seen.frames:
         return program.locate(outcome.case, mark, mark + 1, then_stop=True)
     if not outcome.ending.is_placed:
-        return program.locate(outcome.case, len(outcome.trace), len(outcome.trace) + 1, then_stop=True)
+        seen = program.locate(outcome.case, len(outcome.trace), len(outcome.trace) + 1, then_stop=True)
+        return seen if seen.frames else problem.seen
     if outcome.code in _HAS_NO_LINE_YET:
         # Code that never stops moving is well into its loop once it has done twice what was needed.
         made = len(outcome.trace)

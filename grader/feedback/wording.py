@@ -197,6 +197,10 @@ def top_level_failure(exercise: Exercise, ending: Ending) -> str:
     return f"Top-level code was passed over, which in itself costs no marks. {why}"
 
 
+def failed_print(exercise: Exercise, ending: Ending) -> str:
+    return f"A print failed and was passed over, which costs no marks. {with_stop(describe_ending(exercise, ending))}"
+
+
 def with_stop(text: str, aside: str = "") -> str:
     """The aside goes before any question of Python's, such as "Did you mean"."""
     sentence, did_you, question = text.partition(". Did you ")

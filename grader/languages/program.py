@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 from grader.exercise.calls import Call
 from grader.exercise.model import Case, Exercise
 from grader.machines.machine import Deadline
-from grader.model.ending import Edit, Ending, Miss, Observation
+from grader.model.ending import Edit, Ending, Miss, Observation, Survey
 from grader.model.protocol import Way
 
 
@@ -22,8 +22,7 @@ class Variation(NamedTuple):
     """A change to the call or to the code, tried only as evidence for feedback."""
 
     call: Call | None = None
-    edit: int | None = None
-    """Its place among the program's edits."""
+    edits: tuple[Edit, ...] = ()
     by: Way | None = None
     """Read the answer in this way, taking whatever looks like a move."""
 
@@ -33,7 +32,7 @@ class Program(Protocol):
 
     files: Mapping[str, str]
     warnings: list[Ending]
-    """The top-level statements that were passed over in marked runs."""
+    """The top-level statements and prints that were passed over in marked runs."""
 
     def run(self, case: Case, listener: Listener, *, briefly: bool = False) -> Ending:
         """Run a case for marks. `briefly` lets it give up on a run that turns out to be long."""
@@ -41,7 +40,8 @@ class Program(Protocol):
     def try_variation(self, case: Case, listener: Listener, variation: Variation) -> Ending:
         """Dozens may be tried, and a changed program can easily be endless, so each gets a small allowance."""
 
-    def edits(self) -> tuple[Edit, ...]: ...
+    def survey(self, case: Case, *, with_edits: bool) -> Survey:
+        """Run a case again, to learn which moves never run, and which small edits might matter."""
 
     def inspect(self, case: Case) -> tuple[Miss, ...] | None:
         """The requirements, asked for or not, that a run of this case misses. None if it could not be followed."""

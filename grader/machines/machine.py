@@ -42,7 +42,7 @@ class Deadline:
 
 class Guest(Protocol):
     fuel: int
-    """What is left. Read and set it only from `on_message`."""
+    """What is left. Set it only from `on_message`, and do not read it after a trap."""
 
     def call(self, request: str, fuel: int, on_message: Callable[[str], bool], *deadlines: Deadline) -> str:
         """Run a request and return its last message, or raise a Trap. `on_message` returns False to stop it."""

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from grader.model.protocol import Cause, Requirement, Stop
+from grader.model.protocol import Blocker, Cause, Requirement, Stop
 from grader.model.report import CallInProgress, Code, Frame
 
 BAD_MOVES = (Stop.WRONG_ITEM, Stop.WRONG_NUMBER, Stop.UNKNOWN_LABEL, Stop.WRONG_SHAPE)
@@ -30,11 +30,33 @@ class Output(NamedTuple):
     written: int = 0
 
 
+class Place(NamedTuple):
+    file: str
+    line: int
+
+
 class Edit(NamedTuple):
     """A small change to the code, which would undo a mistake of this kind."""
 
     cause: Cause
-    line: int
+    place: Place
+    patches: tuple[tuple[int, int, str], ...] = ()
+    is_reached: bool = True
+    """Whether the run that was surveyed came to it."""
+
+
+class MoveLine(NamedTuple):
+    """A line that makes a move, and what kept it from running if anything did."""
+
+    place: Place
+    blocker: Blocker | None
+    blockers_line: int
+
+
+class Survey(NamedTuple):
+    edits: tuple[Edit, ...] = ()
+    """The likeliest first."""
+    moves: tuple[MoveLine, ...] = ()
 
 
 class Miss(NamedTuple):
@@ -54,6 +76,8 @@ class Ending(NamedTuple):
     entry: str | None = None
     """The file that was run."""
     parameters: str = ""
+    definition: Place | None = None
+    """These two are of the function that was called."""
     needed: str = ""
     """A global that the function needs, and that top-level code did not get to set."""
     needed_from_main: bool = False
@@ -68,9 +92,12 @@ class Ending(NamedTuple):
     has_read: bool = True
     """False for a script that never read its input."""
     missed: tuple[Miss, ...] | None = None
-    edits: tuple[Edit, ...] = ()
     shares_state: bool = False
     """Whether the code could have changed something that a later case would find."""
+    is_of_a_print: bool = False
+    """For a statement that was passed over."""
+    fuel_spent: int = 0
+    """Only of a variation."""
     was_long: bool = False
     """Whether the run needed more than a brief allowance."""
 

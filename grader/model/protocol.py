@@ -101,8 +101,12 @@ class Request(TypedDict, total=False):
     """Top-level statements to leave out, by file and number."""
     watch: "tuple[Watch, int, int]"
     """How to watch the operations after the first number, up to the second. A careful run watches eagerly."""
-    edit: int
-    list_edits: bool
+    patches: list[tuple[str, int, int, str]]
+    """Edits to make first: a file, from one of its bytes to another, and the new text."""
+    most_steps: int
+    """For a run that only has to show whether the code works: how many calls and turns of loops it may take."""
+    survey: bool
+    """Note which lines run. If true, list the small edits too."""
 
 
 class Watch(Word):
@@ -112,6 +116,15 @@ class Watch(Word):
     REQUIREMENTS = "requirements"
 
 
+class Blocker(Word):
+    """What kept a line from running."""
+
+    CONDITION = "condition"
+    LEAVES = "leaves"
+    NOT_CALLED = "not-called"
+    STOPS = "stops"
+
+
 class Note(Word):
     END = "end"
     WARNING = "warning"
@@ -119,6 +132,8 @@ class Note(Word):
     COMPILED = "compiled"
     CALLING = "calling"
     SEEN = "seen"
+    SURVEY = "survey"
+    PRINT_FAILED = "print-failed"
 
 
 class Stop(Word):
@@ -188,3 +203,22 @@ class Cause(Word):
     OTHER_NAME = "other-name"
     METHOD_IN_CLASS = "method-in-class"
     NOT_AVAILABLE = "not-available"
+    BASE_CASE_NOT_REACHED = "base-case-not-reached"
+    WRONG_STACK = "wrong-stack"
+    WRONG_VARIABLE = "wrong-variable"
+    UNSET_NAME = "unset-name"
+    WRONG_NUMBER = "wrong-number"
+    WRONG_CONDITION = "wrong-condition"
+    WRONG_OPERATION = "wrong-operation"
+    MISSING_STEP = "missing-step"
+    EXTRA_STEP = "extra-step"
+    STEP_ORDER = "step-order"
+    INDENTATION = "indentation"
+    RESULT_UNUSED = "result-unused"
+    MOVE_NEVER_RUNS = "move-never-runs"
+    OWN_STACKS = "own-stacks"
+    EXTRA_PARAMETER = "extra-parameter"
+    MISSING_PARAMETER = "missing-parameter"
+    TRANSCRIPT = "transcript"
+    MARKDOWN = "markdown"
+    ODD_CHARACTER = "odd-character"

@@ -60,6 +60,7 @@ class Code(Word):
     WRONG_SIGNATURE = "wrong-signature"
     SOURCE_LIMIT = "source-limit"
     UNREADABLE = "unreadable"
+    PRINT_FAILED = "print-failed"
     TOP_LEVEL_CODE = "top-level-code"
 
     EXERCISE_ERROR = "exercise-error"
@@ -87,6 +88,9 @@ class Finding:
     file: str | None = None
     line: int | None = None
     cause: Cause | None = None
+    cause_file: str | None = None
+    cause_line: int | None = None
+    """Where the mistake is, which is often not where the rule broke."""
     source: str | None = None
     calls: tuple[Frame, ...] = ()
     before: dict[str, tuple[int, ...]] | None = None

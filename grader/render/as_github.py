@@ -24,8 +24,10 @@ def summary(report: Report) -> str:
 
 def _annotation(report: Report, finding: Finding, context: Context) -> str:
     properties = {"title": f"{report.exercise}: {finding.code}"}
-    if finding.file:
-        properties = {"file": context.path_of(finding.file), "line": str(finding.line), **properties}
+    # A student reads it beside the line, so it goes where the mistake is.
+    file, line = (finding.cause_file, finding.cause_line) if finding.cause_file else (finding.file, finding.line)
+    if file:
+        properties = {"file": context.path_of(file), "line": str(line), **properties}
     written = ",".join(f"{name}={value.translate(_PROPERTY_ESCAPES)}" for name, value in properties.items())
     message = "\n".join(filter(None, (finding.message, finding.rule, finding.hint)))[:_LONGEST_MESSAGE]
     return f"::{finding.severity} {written}::{message.translate(_MESSAGE_ESCAPES)}\n"

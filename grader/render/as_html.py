@@ -65,7 +65,7 @@ def _opening(report: Report, replays: tuple[Replay, ...]) -> int:
 
 def _sources(report: Report, room: int) -> list[tuple[str, list[str], int]]:
     """(file, the lines shown, how many are not), for the files that the page can point into."""
-    named = [finding.file for finding in report.findings] + [
+    named = [file for finding in report.findings for file in (finding.file, finding.cause_file)] + [
         call.file for each in report.replays for call in each.calls
     ]
     files = []

@@ -45,7 +45,11 @@ class _Screen:
         return f"\x1b[{style}m{text}\x1b[0m" if self._context.colour else text
 
     def _headline(self, finding: Finding) -> list[list[str]]:
-        advice = [*_wrapped(finding.rule, 3), *_wrapped(finding.hint, 3 + self._room)]
+        advice = _wrapped(finding.rule, 3)
+        if cause := labels.cause_place(self._report, finding):
+            source = self._paint(shorten(f"      {cause[1]}", _WIDTH), _BOLD)
+            advice += [shorten(f"The mistake seems to be at {cause[0]}:", _WIDTH), source]
+        advice += _wrapped(finding.hint, 3 + self._room)
         if command := self._context.repeating(finding):
             advice.append(f"To repeat this:  {command}")
         drawing = towers.draw(towers.positions(finding), _WIDTH - 2) if self._room else []

@@ -1,6 +1,6 @@
 """The names that every format gives to the same things."""
 
-from grader.common.text import counted
+from grader.common.text import counted, printable, shorten
 from grader.model.report import CaseReport, CaseStatus, Finding, Report
 
 
@@ -46,6 +46,15 @@ def headline_case(report: Report) -> CaseReport | None:
     headline = report.headline
     same = [case for case in failing if headline and (case.n, case.code) == (headline.n, headline.code)]
     return next(iter(same or failing), None)
+
+
+def cause_place(report: Report, finding: Finding) -> tuple[str, str] | None:
+    """Where the mistake is, and the line's text, unless that is where the rule broke."""
+    file, line = finding.cause_file, finding.cause_line
+    if not (file and line) or (file, line) == (finding.file, finding.line):
+        return None
+    text = "".join(report.sources.get(file, "").split("\n")[line - 1 : line])
+    return f"{file}, line {line}", printable(shorten(text.strip().expandtabs(4), 200))
 
 
 def place(finding: Finding) -> str | None:

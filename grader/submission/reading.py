@@ -1,7 +1,6 @@
 """Turns a student's files into source text."""
 
 import codecs
-import json
 import os
 import re
 import stat
@@ -9,19 +8,17 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from textwrap import dedent
 from tokenize import detect_encoding
 
 from grader.common.errors import UsageError
 from grader.common.text import listed, printable
 from grader.exercise.model import Exercise
 from grader.model.report import Code
-from grader.submission import foreign
+from grader.submission import foreign, notebooks
 from grader.submission.model import Refused, Submission
 from grader.submission.tree import File, file_on_disk, folder_on_disk, is_source
 
 MOST_NOTEBOOK_BYTES = 20 * 2**20  # Mostly pictures in saved output, which are not counted as source.
-_MOST_NOTEBOOK_VALUES = 1_500_000  # Each takes far more memory once it has been parsed.
 
 
 def read_submission(path: Path, exercise: Exercise) -> Submission:
@@ -48,7 +45,7 @@ def read_with_imports(path: Path, exercise: Exercise) -> tuple[Submission, dict[
     name, files, refusal = read_submission(path, exercise)
     if refusal:
         raise UsageError(refusal.message)
-    ((name, text),) = files.items()
+    name, text = next(iter(files.items()))
     imported: dict[str, str] = {}
     texts = [text]
     for each in texts:
@@ -92,21 +89,27 @@ def _read_sources(
     unreadable = []
     room, notebook_room = limits.source_kb * 1000, MOST_NOTEBOOK_BYTES
     for path, file in sources:
-        is_notebook = path.lower().endswith(".ipynb")
-        most = notebook_room if is_notebook else room
+        most = max(notebook_room, room)
         if file.size > most or len(content := file.read(most + 1)) > most:
-            raise _too_large(path, MOST_NOTEBOOK_BYTES // 1000 if is_notebook else limits.source_kb)
+            raise _too_large(path, most // 1000 if path.lower().endswith(".ipynb") else limits.source_kb)
+        is_notebook = notebooks.is_notebook(path, content[:2000])
+        found = {}
         try:
-            text = _notebook_code(path, content) if is_notebook else decode(path, content)
+            if is_notebook:
+                notebook_room -= len(content)
+                found = {name: _normalised(text) for name, text in notebooks.read_notebook(path, content).items()}
+            elif len(content) <= room or foreign.kind_of_bytes(content):
+                found = {path: decode(path, content)}
+            else:
+                room = -1
         except Refused as refusal:
             unreadable.append((path, refusal))
-            text = None
-        notebook_room -= len(content) * is_notebook
-        room -= len(text or "") if is_notebook else len(content)
+            notebook_room -= len(content) * (not is_notebook)
+        room -= sum(map(len, found.values()))
         if room < 0:
             raise _too_large(path, limits.source_kb)
-        if text is not None:
-            name = source_name(path)
+        for name, text in found.items():
+            name = source_name(name)
             while name in texts:  # Both hanoi.py and hanoi.py.txt, or one name twice in an archive.
                 name = f"again/{name}"
             texts[name] = text
@@ -145,18 +148,3 @@ def _as_text(path: str, content: bytes) -> str:
 
 def _normalised(text: str) -> str:
     return text.encode(errors="replace").decode().replace("\r\n", "\n").replace("\r", "\n").replace("\0", " ")
-
-
-def _notebook_code(path: str, content: bytes) -> str:
-    """The code cells, each under a line that numbers it. Jupyter's own commands become statements that do nothing."""
-    if sum(map(content.count, b",[{")) > _MOST_NOTEBOOK_VALUES:
-        raise Refused(Code.SOURCE_LIMIT, f"{path} holds too much output; clear its outputs, and save it again.")
-    try:
-        cells = ["".join(cell["source"]) for cell in json.loads(content)["cells"] if cell["cell_type"] == "code"]
-    except (ValueError, LookupError, TypeError, RecursionError):
-        raise Refused(
-            Code.UNREADABLE, f"{path} is not a Jupyter notebook that can be read; save it again from Jupyter."
-        ) from None
-    code = "".join(f"# %% cell {number}\n{dedent(cell)}\n" for number, cell in enumerate(cells, 1))
-    # Python can start a continued line with `% n` or `!= n`, but not with a letter straight after.
-    return re.sub(r"(?m)^([ \t]*)((?:%%?|!)[A-Za-z][\w-]*(?:[ \t].*)?)$", r"\1pass  # \2", _normalised(code))

@@ -12,6 +12,7 @@ from grader.course.names import is_about_the_work, personal_words, squeezed, wor
 from grader.course.sheet.form import Form, Grid
 from grader.course.sites.site import Feedback, Likeness, Moment, Part, Role, Sender, Site, Undeliverable
 from grader.submission.model import Refused
+from grader.submission.notebooks import is_notebook
 from grader.submission.reading import MOST_NOTEBOOK_BYTES, decode
 from grader.submission.tree import File, Folder, Node, is_source
 
@@ -166,7 +167,7 @@ def _with_comments(kind: str, file: File, feedback: Feedback) -> bytes:
     if is_source(_RENAMED.sub("", kind)):
         try:
             content = file.read(MOST_NOTEBOOK_BYTES)
-            if kind.endswith(".ipynb"):
+            if is_notebook(kind, content[:2000]):
                 notebook = json.loads(content)
                 cell = {"cell_type": "raw", "metadata": {}, "source": feedback.text}
                 notebook["cells"].append(cell | ({"id": "feedback"} if notebook.get("nbformat_minor", 0) >= 5 else {}))

@@ -4,10 +4,10 @@ import gc
 import json
 
 from grader.languages.program import Listener
-from grader.languages.python.decoder import Calling, Compiled, Decoder, Malformed, Statement, TopLevelFailure
+from grader.languages.python.decoder import Calling, Compiled, Decoder, Malformed, PassedOver, Statement
 from grader.machines.fuel import Allowance, Tank
 from grader.machines.machine import Deadline, Guest, Trap
-from grader.model.ending import Ending, Observation
+from grader.model.ending import Ending, Observation, Survey
 from grader.model.protocol import MOST_WARNINGS, Request, Stop
 
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
@@ -16,11 +16,12 @@ _STALL_FUEL = 600_000_000
 
 class Attempt:
     def __init__(self, allowed: Allowance, decoder: Decoder, listener: Listener | None, stop_when_seen: bool) -> None:
-        self.operations = 0
+        self.operations = self.fuel_spent = 0
         self.trapped = False
         """Then the guest cannot be used again, and what it had not yet sent is lost."""
         self.statement = Statement()
         self.observation = Observation()
+        self.survey = Survey()
         self.warnings: list[Ending] = []
         self._ending: Ending | None = None
         self._allowed = allowed
@@ -42,8 +43,10 @@ class Attempt:
         try:
             own_deadline = Deadline(allowed.seconds, "case_seconds")
             self._take(guest.call(_encode(request), self.tank.grant, self._on_message, deadline, own_deadline))
+            self.fuel_spent += self.tank.grant - guest.fuel
         except Trap as trap:
             self.trapped = True
+            self.fuel_spent += min(self.tank.grant, allowed.brief_fuel)
             return self._ending or Ending(trap.stop)
         finally:
             self._listener = None  # An abandoned guest may still be part-way through a message.
@@ -71,8 +74,10 @@ class Attempt:
             self._ending = Ending(Stop.OPERATIONS)
         elif isinstance(note, Ending):
             self._ending = note
-        elif isinstance(note, TopLevelFailure) and len(self.warnings) < MOST_WARNINGS:
+        elif isinstance(note, PassedOver) and len(self.warnings) < MOST_WARNINGS:
             self.warnings.append(note.ending)
+        elif isinstance(note, Survey):
+            self.survey = note
         elif isinstance(note, Statement):
             self.statement = note
         elif isinstance(note, Observation):
@@ -83,6 +88,8 @@ class Attempt:
         return note
 
     def _meter(self, note: object, operations: int) -> None:
+        if type(note) is self._awaited or operations:
+            self.fuel_spent += self.tank.grant - self._guest.fuel
         if type(note) is self._awaited:
             self._awaited, self.tank = None, self._own_tank
             self._guest.fuel = self.tank.grant

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple, TypeVar
 
 from grader.common.text import printable, printable_lines, without_ci_commands
 from grader.model import trace
-from grader.model.ending import Edit, Ending, Miss, Observation, Output
-from grader.model.protocol import HOSTS_OWN, Cause, Note, Requirement, Stop
+from grader.model.ending import Edit, Ending, Miss, MoveLine, Observation, Output, Place, Survey
+from grader.model.protocol import HOSTS_OWN, Blocker, Cause, Note, Requirement, Stop
 from grader.model.report import CallInProgress, Frame
 
 MOST_CHARACTERS = 2**20
@@ -23,7 +23,7 @@ class Malformed(Exception):
     """The grader's own guest code never sends this."""
 
 
-class TopLevelFailure(NamedTuple):
+class PassedOver(NamedTuple):
     ending: Ending
 
 
@@ -43,12 +43,13 @@ class Calling(NamedTuple):
     """Loading is over, and the function is about to be called."""
 
 
-_Note = Ending | TopLevelFailure | Statement | Compiled | Calling | Observation
+_Note = Ending | PassedOver | Statement | Compiled | Calling | Observation | Survey
 
 
 class Decoder:
     def __init__(self, files: Mapping[str, str], stacks: int, items: int) -> None:
         self._files = files
+        self._line_counts: dict[str, int] = {}
         self._alphabet = trace.alphabet(stacks, items)
 
     def decode(self, message: str) -> tuple[str, _Note | None]:
@@ -62,7 +63,7 @@ class Decoder:
         try:
             ((kind, body),) = _of(dict, json.loads(text)).items()
             return operations, self._note(kind, body)
-        except (ValueError, RecursionError):
+        except (ValueError, TypeError, RecursionError):
             raise Malformed from None
 
     def _note(self, kind: str, body: Any) -> _Note:
@@ -70,7 +71,7 @@ class Decoder:
             case Note.END, dict():
                 return self._ending(body)
             case Note.WARNING, dict():
-                return TopLevelFailure(self._ending(body))
+                return PassedOver(self._ending(body))
             case Note.STATEMENT, None:
                 return Statement()
             case Note.STATEMENT, [file, number, line]:
@@ -79,6 +80,10 @@ class Decoder:
                 return Compiled()
             case Note.CALLING, True:
                 return Calling()
+            case Note.PRINT_FAILED, dict():
+                return PassedOver(self._ending(body)._replace(is_of_a_print=True))
+            case Note.SURVEY, dict():
+                return self._survey(body)
             case Note.SEEN, dict():
                 return self._observation(body)
         raise Malformed
@@ -98,9 +103,7 @@ class Decoder:
             needed=_text(body.get("needed", "")),
             candidates=tuple(map(self._file, _list(body.get("candidates", []), len(self._files)))),
             needed_from_main=_of(bool, body.get("needed_from_main", False)),
-            edits=tuple(
-                Edit(Cause(_text(cause)), _number(line)) for cause, line in _rows(body.get("edits", []), _MOST_STEPS)
-            ),
+            definition=next((Place(each.file, each.line) for each in self._frames(body, "definition")), None),
             is_placed=_of(bool, body.get("is_placed", True)),
             total=_number(body["total"]) if "total" in body else None,
             was_started=_of(bool, body.get("was_started", False)),
@@ -108,6 +111,32 @@ class Decoder:
             missed=tuple(map(self._miss, _rows(body["missed"], len(Requirement)))) if "missed" in body else None,
             shares_state=_of(bool, body.get("shares_state", False)),
         )
+
+    def _place(self, file: object, line: object) -> Place:
+        path = self._file(file)
+        return Place(path, _number(line, 1, self._lines(path)))
+
+    def _lines(self, path: str) -> int:
+        if path not in self._line_counts:
+            self._line_counts[path] = self._files[path].count("\n") + 1
+        return self._line_counts[path]
+
+    def _survey(self, body: dict[str, Any]) -> Survey:
+        edits = [
+            Edit(
+                Cause(_of(str, cause)), self._place(file, line), tuple(map(_patch, _list(patches, 200))), _of(bool, ran)
+            )
+            for ran, cause, file, line, patches in _rows(body.get("edits", []), _MOST_STEPS)
+        ]
+        moves = [
+            MoveLine(
+                self._place(file, line),
+                None if blocker is None else Blocker(_of(str, blocker)),
+                _number(at, 0, self._lines(file)),
+            )
+            for file, line, blocker, at in _rows(body.get("moves", []), _MOST_STEPS)
+        ]
+        return Survey(tuple(edits), tuple(moves))
 
     def _miss(self, row: list[Any]) -> Miss:
         requirement, file, line = row
@@ -129,11 +158,11 @@ class Decoder:
             self._frames(body), _output(body), _of(bool, body.get("is_final", True)), tuple(calls), tuple(steps)
         )
 
-    def _frames(self, body: dict[str, Any]) -> tuple[Frame, ...]:
+    def _frames(self, body: dict[str, Any], key: str = "frames") -> tuple[Frame, ...]:
         # A frame from `compile(..., "elsewhere.py")` is no forgery, but there is no line to show for it.
         return tuple(
             Frame(file, _number(line, 1), _text(call), _number(folded))
-            for file, line, call, folded in _rows(body.get("frames", []), _MOST_FRAMES)
+            for file, line, call, folded in _rows(body.get(key, []), _MOST_FRAMES)
             if _of(str, file) in self._files
         )
 
@@ -141,6 +170,12 @@ class Decoder:
         if _of(str, value) not in self._files:
             raise Malformed
         return str(value)
+
+
+def _patch(row: Any) -> tuple[int, int, str]:
+    """Its text goes back to the guest, and is never shown."""
+    start, end, text = _of(list, row)
+    return _number(start), _number(end), _of(str, text)
 
 
 def _of(kind: type[T], value: object) -> T:

@@ -18,12 +18,14 @@ from grader.languages.python.attempt import Attempt
 from grader.languages.python.decoder import Decoder
 from grader.machines.fuel import BRIEF_FUEL, Allowance, allowance
 from grader.machines.machine import Deadline, Guest, Machine
-from grader.model.ending import Edit, Ending, Miss, Observation
+from grader.model.ending import Ending, Miss, Observation, Survey
 from grader.model.protocol import MOST_WARNINGS, Request, Stop, Watch
 from grader.model.report import Frame
 
 _MOST_SKIPPED_STATEMENTS = 8
 _VARIATION_OPERATIONS = 10_000
+_STEPS_PER_MOVE = 300
+_SURVEY_FUEL = 4_000_000_000
 _MOST_TRACED_MOVES = 5000
 _EAGER_OPERATIONS = 4096  # A whole batch.
 _ABRUPT = (Stop.FUEL, Stop.RECURSION, Stop.BLOCKED, Stop.EXIT, Stop.CRASH)
@@ -41,21 +43,21 @@ class PythonProgram:
         self._reading = exercise.task.answer.reading()
         self._guest: Guest | None = None
         self._skipped: list[tuple[str | None, int]] = []
-        self._is_known_to_load = False
+        self._is_known_to_load = self._is_used = False
         if machine.prepare():
             deadline.restart()
 
     def close(self) -> None:
         if self._guest:
             self._guest.close()
-        self._guest = None
+        self._guest, self._is_used = None, False
 
     def run(self, case: Case, listener: Listener, *, briefly: bool = False) -> Ending:
         allowed = allowance(self._exercise.limits, case)
         if briefly:
             allowed = allowed._replace(operations=min(allowed.operations, allowed.brief_operations))
         while True:
-            was_fresh = not self._guest
+            was_fresh = not self._guest or self._is_used
             attempt, ending = self._attempt(case, listener, allowed, {})
             was_long = ending.stop is Stop.FUEL or attempt.operations > allowed.brief_operations
             is_surely_a_limit = was_long or (ending.stop is Stop.MEMORY and was_fresh)
@@ -92,14 +94,19 @@ class PythonProgram:
             request["call"] = variation.call.for_size(case.n)
         if variation.by:
             request["reading"] = self._reading | {"by": variation.by, "is_loose": True}
-        if variation.edit is not None:
-            request["edit"] = variation.edit
+        if variation.edits:
+            request["patches"] = [(edit.place.file, *patch) for edit in variation.edits for patch in edit.patches]
+        if variation.call or variation.edits:
+            request["most_steps"] = _STEPS_PER_MOVE * (case.target_moves + 3)
         limits = self._exercise.limits._replace(fuel=BRIEF_FUEL, operations=_VARIATION_OPERATIONS)
-        return self._attempt(case, listener, allowance(limits, case), request)[1]
+        allowed = allowance(limits, case)._replace(loading_fuel=self._exercise.limits.fuel)
+        attempt, ending = self._attempt(case, listener, allowed, request)
+        return ending._replace(fuel_spent=attempt.fuel_spent)
 
-    def edits(self) -> tuple[Edit, ...]:
-        case = self._exercise.cases[0]
-        return self._attempt(case, None, allowance(self._exercise.limits, case), {"list_edits": True})[1].edits
+    def survey(self, case: Case, *, with_edits: bool) -> Survey:
+        request: Request = {"survey": with_edits, "most_steps": _STEPS_PER_MOVE * (case.target_moves + 3)}
+        allowed = allowance(self._exercise.limits, case)
+        return self._attempt(case, None, allowed._replace(brief_fuel=_SURVEY_FUEL), request)[0].survey
 
     def inspect(self, case: Case) -> tuple[Miss, ...] | None:
         request: Request = {"watch": (Watch.REQUIREMENTS, 0, 0)}
@@ -133,6 +140,9 @@ class PythonProgram:
         elif task.stdin is not None:
             request["stdin"] = task.stdin.replace("{n}", str(case.n))
         request.update(options)
+        # Hundreds of edits are tried, and one that is spoilt by what another left behind is merely not found.
+        if self._is_used and "patches" not in request:
+            self.close()
         if not self._guest:
             self._guest = self._machine.start(exercise.memory_mb * 2**20)
             request["files"] = {
@@ -150,7 +160,8 @@ class PythonProgram:
             raise
         if ending.stop is Stop.COURSE_FAULT and not task.course_files:
             ending = Ending(Stop.FORGERY)
-        if attempt.trapped or ending.shares_state or ending.stop in (Stop.MEMORY, Stop.NO_FUNCTION, Stop.FORGERY):
+        self._is_used |= ending.shares_state
+        if attempt.trapped or ending.stop in (Stop.MEMORY, Stop.NO_FUNCTION, Stop.FORGERY):
             self.close()
         return attempt, ending
 

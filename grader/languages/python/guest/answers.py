@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from itertools import permutations
 from typing import Any, NoReturn
+from unicodedata import normalize
 
 from grader.model import protocol
 from grader.model.protocol import Reading, Stop, Way
@@ -162,7 +163,9 @@ class Reader:
         is_plainly_a_move = m and {m["from"].casefold(), m["to"].casefold()} <= self._places.keys()
         if not is_plainly_a_move and self._take_total(text):
             return ()
-        if not m:
+        ends = (m["from"], m["to"]) if m else ()
+        is_prose = all(len(end) > 1 and not end.isdecimal() and end.casefold() not in self._places for end in ends)
+        if not m or is_prose:  # "Welcome to Hanoi" has the shape of "{from} to {to}".
             if text and not self.stated:
                 self.facts.setdefault("detail", text[:200])
             meaning: Move | tuple[()] = ()
@@ -184,7 +187,7 @@ class Reader:
 
     def _place(self, label: object, whole: object) -> int:
         name = label.name if isinstance(label, Stack) else label
-        key = str(name).casefold() if type(name) in (str, int) else None
+        key = normalize("NFC", str(name)).casefold() if type(name) in (str, int) else None
         if key not in self._places and key and key.isdecimal():
             key = key.lstrip("0") or "0"
         if key not in self._places:
@@ -261,4 +264,4 @@ class Reader:
 
 def _tidy(line: bytes) -> str:
     text = line.decode(errors="replace") if len(line) <= _LONGEST_LINE else f"{line[:200].decode(errors='ignore')} \0"
-    return " ".join((_COLOUR("", text) if "\x1b" in text else text).split())
+    return normalize("NFC", " ".join((_COLOUR("", text) if "\x1b" in text else text).split()))

@@ -39,7 +39,9 @@ class Guest:
         recorder = HostRecorder(emit, self._console)
         try:
             if "files" in request:
-                self._source = Source(request["files"])
+                self._source = Source(
+                    request["files"], request["reading"]["by"] == Way.STACKS and not request["reading"]["total"]
+                )
         except NoEntry as candidates:
             ending: Facts = {"stop": Stop.NO_FUNCTION, "candidates": candidates.args}
         else:
@@ -53,7 +55,7 @@ def _rehearse(guest: Guest) -> None:
     source = "def pour(n, a, b):\n    if n > 0:\n        b.push(a.pop())\n        pour(n - 1, a, b)\n"
     source += "def tell(n):\n    for k in range(n):\n        print('a', 'b')\n    return [('a', 'b')] * n\n"
     files = {"students": {"solution.py": source}, "provided": {}, "driver": None, "main": "", "names": ["pour"]}
-    reading = {"by": Way.STACKS, "labels": ["a", "b"], "move": "", "total": "", "returns_total": False}
+    reading = {"by": Way.STACKS, "pattern": "", "labels": ["a", "b"], "move": "", "total": "", "returns_total": False}
     call = [Term.CALL, [Term.NAME, "pour"], [[Term.VALUE, 3], [Term.STACK, 0], [Term.STACK, 1]], []]
     case = {"call": call, "reading": reading, "start": [[3, 2, 1], []], "n": 3, "skip": [], "is_small": True}
     telling = case | {"call": [Term.CALL, [Term.NAME, "tell"], [[Term.VALUE, 3]], []]}
@@ -69,6 +71,8 @@ def _rehearse(guest: Guest) -> None:
             }
             guest.run(json.dumps(telling | {"reading": stated}), len)
             re.purge()
+        guest.run(json.dumps(case | {"survey": True, "most_steps": 99}), len)
+        guest.run(json.dumps(case | {"patches": [["solution.py", 4, 8, "pour"]], "most_steps": 99}), len)
         guest.run(json.dumps(case | {"watch": [Watch.STEPS, 0, 6]}), len)
     del guest._source
 

@@ -30,7 +30,7 @@ class Ended(BaseException):
 
 class Caller:
     def __init__(self, loader: Loader, module: ModuleType, names: list[str], stacks: list[Stack]) -> None:
-        self.parameters = ""
+        self.facts: Facts = {}
         self.got_nothing = False
         """Whether the last function of the student's that a driver called returned None."""
         self._loader = loader
@@ -53,7 +53,11 @@ class Caller:
                     {key: self.evaluate(value) for key, value in keywords},
                 )
                 if code := getattr(function, "__code__", None):
-                    self.parameters = ", ".join(code.co_varnames[inspect.ismethod(function) : code.co_argcount])[:200]
+                    names = code.co_varnames[inspect.ismethod(function) : code.co_argcount]
+                    self.facts = {
+                        "parameters": ", ".join(names)[:200],
+                        "definition": [(code.co_filename, code.co_firstlineno, "", 0)],
+                    }
                 return _call(function, given, named)
             case Term.NAME, name:
                 return self.look_up(name)
@@ -133,6 +137,9 @@ def load_driver(loader: Loader, path: str, stacks: int) -> Callable[..., object]
     except (TypeError, ValueError):
         line = drive.__code__.co_firstlineno if type(drive) is FunctionType else 1
         raise Ended(_course_fault(path, line, "it needs a function drive(student, n, *stacks)")) from None
+    if inspect.isgeneratorfunction(drive) or inspect.iscoroutinefunction(drive):
+        why = "drive must push and pop when it is called, so it cannot use yield or async"
+        raise Ended(_course_fault(path, drive.__code__.co_firstlineno, why))
     return drive  # type: ignore[return-value]
 
 
@@ -161,7 +168,11 @@ def explain(error: BaseException, loader: Loader, got_nothing: bool = False) -> 
         or (isinstance(error, AttributeError) and loader.is_students(owner))
         or (isinstance(error, TypeError) and _misfits_a_class(error, loader))
     ):
-        return endings.raised(error)
+        facts = endings.raised(error)
+        if was_called_by_student and "detail" in facts and not is_deliberate:
+            # Most often the student gave it something that it cannot use, but the author must be able to check.
+            facts["detail"] = f"{facts['detail']} (in the course's {path.rpartition('/')[2]}, line {line})"
+        return facts
     return _course_fault(path, line, f"{type(error).__name__}: {error}")
 
 

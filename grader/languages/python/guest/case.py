@@ -1,24 +1,36 @@
 """Runs one case as the host's request describes it: load, set going, read the answer, and say how it ended."""
 
+import builtins
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
-from grader.model.protocol import MOST_WARNINGS, Note, Request, Term, Watch, Way
+from grader.model.protocol import MOST_WARNINGS, Note, Request, Stop, Term, Watch, Way
 
-from . import calling, endings, repairs, requirements, watchers
+from . import calling, endings, frames, parsing, requirements, sharing, watchers
 from .answers import Reader
 from .calling import Caller
 from .loader import Loader, Place, Source
+from .monitor import Monitor
 from .recorder import Facts, HostRecorder
+from .search import finding, trial
+from .search.coverage import Coverage
 from .stack import Stack
 from .tracing import Tracer
 
-_MOST_EDITS = 1000
 _reserve = [bytes(2**18)]  # Room to describe a MemoryError in, when the student has taken all the rest.
 
 
-class _Label(Stack):
+class _Copy(Stack):
+    """Where moves are printed or returned, a stack is only to look at, and to try anything on."""
+
+    insert, extend, clear, reverse, sort = list.insert, list.extend, list.clear, list.reverse, list.sort
+    __setitem__, __iadd__, __imul__ = list.__setitem__, list.__iadd__, list.__imul__
+    pop, remove, __delitem__ = list.pop, list.remove, list.__delitem__  # type: ignore[assignment]
+
+
+class _Label(_Copy):
     """For feedback, when code may be printing a stack to mean its name."""
 
     def __repr__(self) -> str:
@@ -30,8 +42,11 @@ class Case:
         self._request = request
         self._source = source
         self._recorder = recorder
+        recorder.is_experiment = "most_steps" in request
         self._watch = request.get("watch", [None])[0]
-        self._warnings = 0
+        self._warned: set[tuple[str, int]] = set()
+        self._monitor = Monitor()
+        self._coverage = Coverage() if "survey" in request else None
         self._caller: Caller | None = None
         self._reader: Reader | None = None
         self._tracer: Tracer | None = None
@@ -39,27 +54,44 @@ class Case:
 
     def run(self) -> Facts:
         skipped = {(file, number) for file, number in self._request["skip"]}
-        with Loader(self._source, skipped, self._announce, self._warn) as loader:
+        with Loader(self._source, skipped, self._announce, self._warn) as loader, self._monitor:
+            vars(builtins)[parsing.PRINT_FAILED] = self._on_failed_print
             try:
                 ending = self._load_and_run(loader)
             except BaseException as error:
                 if isinstance(error, MemoryError):
                     _reserve.clear()
                 sys.settrace(None)
-                cause = loader.root_cause(error)
-                got_nothing = bool(self._caller and self._caller.got_nothing and not self._recorder.count)
-                ending = calling.explain(cause, loader, got_nothing)
-                ending |= endings.needed_name(error, cause, loader.entry_statements)
-                self._recorder.console.drain()  # Moves that were printed before the error come before it.
+                if self._coverage:
+                    self._coverage.failed_at = {(each.f_code.co_filename, at) for each, at in frames.of_error(error)}
+                ending = {"stop": Stop.EXCEPTION} if "most_steps" in self._request else self._explain(error, loader)
+                with suppress(*[SystemExit] * self._recorder.is_experiment):
+                    self._recorder.console.drain()  # Moves that were printed before the error come before it.
             sys.settrace(None)
             sys.setprofile(None)
+            if self._recorder.has_ended:
+                ending = {"stop": Stop.EXCEPTION}
+            if self._coverage and self._was_started:
+                survey = finding.survey(self._source, self._coverage, self._request["reading"], self._request["survey"])
+                self._recorder.flush({Note.SURVEY: survey})
             if self._watch == Watch.REQUIREMENTS and self._tracer:
                 moves, has_returned = self._recorder.count // 2, "stop" not in ending
                 missed = requirements.missed(self._source, self._tracer, self._moved_recursively, moves, has_returned)
                 ending["missed"] = missed
-            parameters = self._caller.parameters if self._caller else ""
-            facts = {"entry": self._source.entry, "parameters": parameters, "shares_state": self._source.shares_state}
-            return ending | facts | {"was_started": self._was_started}
+            frames.forget_arguments()
+            facts = {"entry": self._source.entry, "shares_state": self._source.shares_state}
+            return ending | facts | (self._caller.facts if self._caller else {}) | {"was_started": self._was_started}
+
+    def _explain(self, error: BaseException, loader: Loader) -> Facts:
+        cause = loader.root_cause(error)
+        got_nothing = bool(self._caller and self._caller.got_nothing and not self._recorder.count)
+        ending = calling.explain(cause, loader, got_nothing)
+        if self._was_started:
+            ending |= endings.needed_name(error, cause, loader.entry_statements)
+            ending |= endings.seen_in_the_code(cause, ending, loader.entry_statements)
+        if isinstance(cause, SyntaxError):
+            ending |= endings.not_plain_code(cause, self._source.texts.get(cause.filename or "", ""))
+        return ending
 
     def _load_and_run(self, loader: Loader) -> Facts:
         request, recorder, source = self._request, self._recorder, self._source
@@ -67,15 +99,11 @@ class Case:
         for path in source.course_files:
             source.parsed(path)
         drive = calling.load_driver(loader, source.driver, len(request["start"])) if source.driver else None
-        loader.entry_statements = source.parsed(source.entry).statements
+        source.parsed(source.entry)
         if "files" in request:
             source.compile_imported()
             recorder.flush({Note.COMPILED: True})
-        if request.get("list_edits"):
-            return {"edits": [(repair.cause, repair.line) for repair in source.repairs[:_MOST_EDITS]]}
-        if "edit" in request:
-            repair = source.repairs[request["edit"]]
-            loader.entry_statements = repairs.repaired(source.entry, loader.entry_statements, repair)
+        self._monitor_code(loader)
         if reading["by"] != Way.STACKS or reading["total"]:
             recorder.console.set_errors_aside()
         if "stdin" in request:
@@ -96,11 +124,35 @@ class Case:
             return ending
         return ending | endings.moved_nothing(self._result, recorder.console.drain() > printed_before, reading["by"])
 
+    def _monitor_code(self, loader: Loader) -> None:
+        request, source = self._request, self._source
+        for path in {patch[0] for patch in request.get("patches", ())}:
+            patches = [(start, end, new) for file, start, end, new in request["patches"] if file == path]
+            loader.edited[path] = trial.edited(path, source.parsed(path), patches, source.guards_prints)
+        if "most_steps" not in request and self._watch not in (Watch.STEPS, Watch.STALL):
+            return
+        statements = (each for path, _ in source.students_parsed() for each in loader.statements(path))
+        codes = list(sharing.nested([statement.code for statement in statements]))
+        if "most_steps" not in request:
+            self._monitor.listen(list(filter(frames.changes_parameters, codes)), "PY_START", frames.note_arguments)
+            return
+        counter = trial.StepCounter(request["most_steps"])
+        for event in ("JUMP", "PY_START"):
+            self._monitor.listen(codes, event, counter)
+        if self._coverage:
+            self._monitor.listen(codes, "LINE", self._coverage.on_line)
+
+    def _on_failed_print(self) -> None:
+        error, frame = sys.exc_info()[1], sys._getframe(1)
+        if not isinstance(error, Exception) or isinstance(error, RecursionError | MemoryError):
+            raise
+        self._warn(frame.f_code.co_filename, frame.f_lineno, error, Note.PRINT_FAILED)
+
     def _stacks(self) -> list[Stack]:
         request, reading = self._request, self._request["reading"]
         if reading["by"] == Way.STACKS:
             return self._recorder.stacks(reading["labels"], request["start"], request["n"])
-        kind = _Label if reading.get("is_loose") else Stack  # These are only to look at, and to try things on.
+        kind = _Label if reading.get("is_loose") else _Copy
         return [kind(items, label) for label, items in zip(reading["labels"], request["start"], strict=True)]
 
     def _run(self, start: Callable[[], object], watcher: Callable[[int], None] | None = None) -> Facts:
@@ -174,7 +226,8 @@ class Case:
         if self._watch == Watch.EAGERLY:
             self._recorder.flush({Note.STATEMENT: place})
 
-    def _warn(self, path: str, line: int, error: BaseException) -> None:
-        if self._warnings < MOST_WARNINGS and path not in self._source.course_files:
-            self._warnings += 1
-            self._recorder.flush({Note.WARNING: endings.raised(error) | {"frames": [(path, line, "", 0)]}})
+    def _warn(self, path: str, line: int, error: BaseException, note: Note = Note.WARNING) -> None:
+        is_news = len(self._warned) < MOST_WARNINGS and (path, line) not in self._warned
+        if is_news and path not in self._source.course_files and "most_steps" not in self._request:
+            self._warned.add((path, line))
+            self._recorder.flush({note: endings.raised(error) | {"frames": [(path, line, "", 0)]}})

@@ -5,10 +5,12 @@ import inspect
 import keyword
 import re
 import traceback
+import unicodedata
 from collections import Counter
 from difflib import get_close_matches
 from itertools import pairwise
 from types import AsyncGeneratorType, CoroutineType, FrameType, GeneratorType
+from typing import Any
 
 from grader.model.protocol import Cause, Stop, Way
 
@@ -19,6 +21,7 @@ from .stack import EmptyStackError, Stack
 
 _PYTHON_2_NAMES = {"xrange", "raw_input", "unicode", "basestring", "unichr"}
 _UNAVAILABLE = re.compile(r"can't start new thread|not available in the grader|wasi does not support")
+_PROMPT = r"(\$ |(\(\w+\) )?\w+@[\w.-]+[^\n=]{0,80}[$%#] |(PS )?[A-Z]:\\[^\n>]{0,200}>|\S{0,80}[$>] (?=python))"
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 
 
@@ -40,11 +43,58 @@ def needed_name(error: BaseException, root_cause: BaseException, statements: lis
     return {}
 
 
+def seen_in_the_code(error: BaseException, ending: Facts, statements: list[Statement]) -> Facts:
+    """Causes that take a look at the student's definitions."""
+    if ending.get("cause") is Cause.MISSING_BASE_CASE:
+        recursing = {frame.f_code.co_name for frame, _ in frames.of_error(error)[-20:]}
+        functions = (node for each in statements for node in ast.walk(each.node) if isinstance(node, _FUNCTIONS))
+        parts = (part for function in functions if function.name in recursing for part in ast.walk(function))
+        if any(isinstance(part, ast.If | ast.IfExp | ast.While | ast.Match | ast.BoolOp) for part in parts):
+            return {"cause": Cause.BASE_CASE_NOT_REACHED}
+    if isinstance(error, AttributeError) and isinstance(error.obj, Stack):
+        classes = (each.node for each in statements if isinstance(each.node, ast.ClassDef))
+        if error.name in {
+            getattr(part, "attr", getattr(part, "name", "")) for each in classes for part in ast.walk(each)
+        }:
+            return {"cause": Cause.OWN_STACKS}
+    if isinstance(error, NameError) and (odd := _odd_character(f"{error.name} {ending.get('detail')}")):
+        return {"cause": Cause.ODD_CHARACTER, "detail": f"NameError: {error}, and a name here has {odd} in it"}
+    if isinstance(error, NameError) and ending["stop"] is Stop.EXCEPTION and not ending.keys() & {"cause", "needed"}:
+        return {"cause": Cause.UNSET_NAME}
+    return {}
+
+
+def not_plain_code(error: SyntaxError, text: str) -> Facts:
+    """Only a file that Python has refused is looked at so."""
+    line = (error.text or "").strip()
+    if line.startswith(("```", "~~~")) or re.search(r"(?m)^```\w*$", text):
+        return {"cause": Cause.MARKDOWN, "detail": "it is in Markdown fences (```)"}
+    if re.search(rf"(?m)^(>>> |In \[\d+\]: |Python \d\.\d+.*\[|{_PROMPT} ?[a-z.])", text):
+        return {"cause": Cause.TRANSCRIPT, "detail": "it is a transcript of a shell, with its prompts"}
+    code = re.search(r"U\+([0-9A-F]{4,6})", str(error.msg))
+    if code and (name := unicodedata.name(chr(int(code[1], 16)), "")):
+        return {"cause": Cause.ODD_CHARACTER, "detail": f"{error.msg}, which is the {name.lower()}"}
+    return {}
+
+
+def _odd_character(text: str) -> str | None:
+    """A letter of another alphabet, in a word that is otherwise Latin."""
+    for word in re.findall(r"\w*[a-zA-Z]\w*", text):
+        names = (unicodedata.name(letter, "LATIN") for letter in word if not letter.isascii())
+        if odd := next((name for name in names if "LATIN" not in name), None):
+            return f"the {odd.lower()}"
+    return None
+
+
 def raised(error: BaseException) -> Facts:
     entries = frames.of_error(error)
     if isinstance(error, RecursionError):
-        return _endless_recursion(entries)
-    ending: Facts = {"stop": Stop.EXCEPTION, "frames": frames.folded(entries)}
+        return _endless_recursion(entries) | {"is_placed": frames.are_as_given(entries[:20])}
+    ending: Facts = {
+        "stop": Stop.EXCEPTION,
+        "frames": frames.folded(entries),
+        "is_placed": frames.are_as_given(entries),
+    }
     if isinstance(error, MemoryError):
         return ending | {"stop": Stop.MEMORY}
     if isinstance(error, SystemExit):
@@ -141,6 +191,9 @@ def wrong_signature(function: object, given: list[object], named: dict[str, obje
         place = [(code.co_filename, code.co_firstlineno, "", 0)] if code else []
         name, parameters = getattr(function, "__name__", ""), ", ".join(signature.parameters)[:200]
         facts = {"subject": name, "detail": parameters}
+        taken = [each for each in signature.parameters.values() if each.kind is not each.KEYWORD_ONLY]
+        if not named and len(taken) != len(given):
+            facts["cause"] = Cause.EXTRA_PARAMETER if len(taken) > len(given) else Cause.MISSING_PARAMETER
         return {"stop": Stop.WRONG_SIGNATURE, "frames": place} | facts
     return None
 
@@ -168,6 +221,24 @@ def missing_function(name: str, arity: int, path: str, statements: list[Statemen
         if isinstance(node, (*_FUNCTIONS, ast.ClassDef)) and node.name.lower().strip("_") == name.lower()
     ]
     fitting = [node for node in functions if len(node.args.posonlyargs + node.args.args) == arity]
-    if candidates := alike or fitting:
+    if candidates := alike or _solvers(fitting, functions):
         return blame(candidates[-1], cause=Cause.OTHER_NAME, subject=candidates[-1].name)
     return ending
+
+
+def _solvers(fitting: list[Any], functions: list[Any]) -> list[Any]:
+    """Those that seem to make moves or to recurse, with the outermost last."""
+    uses = {
+        each.name: {getattr(part, "id", getattr(part, "attr", "")) for part in ast.walk(each)} for each in functions
+    }
+    working = {name for name, used in uses.items() if name in used or {"pop", "push"} & used}
+    for _ in functions[:10]:
+        working |= {name for name, used in uses.items() if used & working}
+    found = [each for each in fitting if each.name in working or len(functions) == 1]
+    return sorted(
+        found,
+        key=lambda each: (
+            each.name in uses[each.name] or bool(uses[each.name] & working),
+            not any(each.name in uses[other.name] for other in found if other is not each),
+        ),
+    )

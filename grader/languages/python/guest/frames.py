@@ -1,8 +1,11 @@
 """Describes the student's calls in progress, leaving out the grader's and the library's."""
 
+import sys
 import traceback
+from collections.abc import Callable
 from inspect import CO_NEWLOCALS
-from types import FrameType, MethodType
+from opcode import opmap
+from types import CodeType, FrameType, MethodType
 
 from .stack import Stack
 
@@ -16,6 +19,14 @@ Entries = list[tuple[FrameType, int]]
 """Calls in progress, outermost first, each with the line that it has reached."""
 
 _OUTER, _INNER = 5, 3
+# The variables that each instruction sets. Two small numbers may share one argument.
+_STORES: dict[int | None, Callable[[int], tuple[int, ...]]] = {
+    opmap.get("STORE_FAST"): lambda argument: (argument,),
+    opmap.get("STORE_DEREF"): lambda argument: (argument,),
+    opmap.get("STORE_FAST_LOAD_FAST"): lambda argument: (argument >> 4,),
+    opmap.get("STORE_FAST_STORE_FAST"): lambda argument: divmod(argument, 16),
+}
+_given: dict[int, tuple[CodeType, list[object]]] = {}
 
 
 def student_file(frame: FrameType) -> str | None:
@@ -49,6 +60,28 @@ def arguments(frame: FrameType) -> list[object]:
     return [values.get(name) for name in code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]]
 
 
+def changes_parameters(code: CodeType) -> bool:
+    count = code.co_argcount + code.co_kwonlyargcount
+    for operation, argument in zip(code.co_code[::2], code.co_code[1::2], strict=True):
+        if operation in _STORES and min(_STORES[operation](argument)) < count:
+            return True
+    return False
+
+
+def note_arguments(code: CodeType, offset: int) -> None:
+    """At the start of a call whose parameters may not stay as they were given."""
+    frame = sys._getframe(1)
+    _given[id(frame)] = code, arguments(frame)
+
+
+def forget_arguments() -> None:
+    _given.clear()
+
+
+def are_as_given(entries: Entries) -> bool:
+    return bool(_given) or not any(map(changes_parameters, {frame.f_code for frame, _ in entries[1:]}))
+
+
 def call_text(frame: FrameType) -> str:
     if not frame.f_code.co_flags & CO_NEWLOCALS:
         return "top level"
@@ -60,7 +93,9 @@ def call_text(frame: FrameType) -> str:
             *(f"{k}={brief(v)}" for k, v in caller.f_locals["named"].items()),
         ]
     else:
-        shown = list(map(brief, arguments(frame)[frame.f_code.co_varnames[:1] == ("self",) :]))
+        code, given = _given.get(id(frame), (None, []))
+        given = given if code is frame.f_code else arguments(frame)
+        shown = list(map(brief, given[frame.f_code.co_varnames[:1] == ("self",) :]))
     return f"{frame.f_code.co_name}({', '.join(shown)})"[:120]
 
 

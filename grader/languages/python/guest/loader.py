@@ -15,7 +15,7 @@ from typing import Any
 
 from grader.model.protocol import Files
 
-from . import parsing, repairs, sharing
+from . import notebooks, parsing, sharing
 from .frames import STUDENT_MARK
 
 _PACKAGE, _DRIVER = "_submission", "_driver"
@@ -29,7 +29,8 @@ Place = tuple[str, int, int]
 class Source:
     """The student's files, compiled once for all cases."""
 
-    def __init__(self, given: Files) -> None:
+    def __init__(self, given: Files, guards_prints: bool) -> None:
+        self.guards_prints = guards_prints
         provided, driver = given["provided"], given["driver"]
         own = {path: text for path, text in given["students"].items() if path.rpartition("/")[2] not in provided}
         files = own | provided
@@ -39,6 +40,7 @@ class Source:
         self.course_files = [*provided, *filter(None, [self.driver])]
         self.shares_state = False
         self.entry = parsing.choose_entry(own, given["main"], next(iter(self.names), None))
+        self.was_notebook = notebooks.was_notebook(own[self.entry])
         self._parsed: dict[str, parsing.Parsed] = {}
         folders = self.entry.split("/")[:-1]
         # The entry's own folder first, as when Python runs a script, and then each folder above it.
@@ -59,10 +61,15 @@ class Source:
 
     def parsed(self, path: str) -> parsing.Parsed:
         if path not in self._parsed:
-            nodes, errors = parsing.parse(path, self.texts[path])
-            self._parsed[path] = parsing.Parsed(parsing.compile_each(path, nodes), errors)
+            text, nodes, errors = parsing.parse(path, self.texts[path])
+            with parsing.guarded_prints(nodes * (self.guards_prints and path not in self.course_files), text):
+                statements = parsing.compile_each(path, nodes, may_await=notebooks.is_notebook(text))
+            self._parsed[path] = parsing.Parsed(text, statements, errors)
             self.shares_state |= sharing.shares_state([each.code for each in self._parsed[path].statements])
         return self._parsed[path]
+
+    def students_parsed(self) -> list[tuple[str, parsing.Parsed]]:
+        return [(path, parsed) for path, parsed in self._parsed.items() if path not in self.course_files]
 
     def compile_imported(self) -> None:
         """Now, so that the first case to import a file costs no more than the next."""
@@ -72,10 +79,6 @@ class Source:
                 if stem.removesuffix("/__init__").rpartition("/")[2] in imports:
                     with suppress(SyntaxError):
                         self.parsed(path)
-
-    @cached_property
-    def repairs(self) -> list[repairs.Repair]:
-        return repairs.find(self.parsed(self.entry).statements)
 
     @cached_property
     def demos(self) -> set[int]:
@@ -96,6 +99,11 @@ class Source:
         return (None, True) if any(f"{stem}/" in self._folders for stem in stems) else None
 
 
+def _run(statement: parsing.Statement, module: ModuleType) -> None:
+    if awaiting := eval(statement.code, vars(module)):  # A notebook may `await` at its top level.
+        sys.modules["asyncio"].run(awaiting)
+
+
 class Loader:
     """The importer for one case. Use it in a `with` block, which leaves nothing behind."""
 
@@ -107,7 +115,7 @@ class Loader:
         on_failure: Callable[[str, int, BaseException], None],
     ) -> None:
         self.source = source
-        self.entry_statements: list[parsing.Statement] = []
+        self.edited: dict[str, list[parsing.Statement]] = {}
         self.lost: dict[str, BaseException] = {}
         """For each name that a failed statement would have defined, the reason why it failed."""
         self._skipped = skipped
@@ -116,6 +124,13 @@ class Loader:
         self._place: Place | None = None
         self._loaded: list[ModuleType] = []
         self._names: list[str] = []
+
+    @property
+    def entry_statements(self) -> list[parsing.Statement]:
+        return self.statements(self.source.entry)
+
+    def statements(self, path: str) -> list[parsing.Statement]:
+        return self.edited.get(path) or self.source.parsed(path).statements
 
     def __enter__(self) -> "Loader":
         self._shadowed = {name: sys.modules.pop(name) for name in self.source.shadowing}
@@ -157,7 +172,7 @@ class Loader:
             if isinstance(statement.node, ast.Import | ast.ImportFrom):
                 self._execute(path, statement, module)
             else:
-                exec(statement.code, vars(module))
+                _run(statement, module)
 
     def is_students(self, thing: object) -> bool:
         """Whether it is one of their modules or classes, or an instance of one."""
@@ -168,8 +183,8 @@ class Loader:
         module = module_from_spec(self._spec(name, self.source.entry, package=False))
         module.__package__ = _PACKAGE  # So that `from . import helper` works too.
         sys.modules[module.__name__] = module
-        if self.source.entry.lower().endswith(".ipynb"):
-            vars(module)["display"] = sys.modules["IPython.display"].display  # Jupyter has it without an import.
+        if self.source.was_notebook:
+            vars(module).update(notebooks.names())
         return module
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
@@ -190,16 +205,13 @@ class Loader:
     def exec_module(self, module: ModuleType) -> None:
         if not (path := getattr(module, "__file__", None)):
             return
-        statements, broken_cells = self.source.parsed(path)
-        if path == self.source.entry:
-            statements = self.entry_statements
-        for error in broken_cells:
+        for error in self.source.parsed(path).broken_cells:
             self._fail(path, error.lineno or 1, error, {"*"})
         self._loaded.append(module)
         if path not in self.source.course_files:
             setattr(module, STUDENT_MARK, path)
         outer = self._place
-        for number, statement in enumerate(statements):
+        for number, statement in enumerate(self.statements(path)):
             if (path, number) not in self._skipped:
                 if path not in self.source.course_files:
                     self._move_to((path, number, statement.node.lineno))
@@ -212,7 +224,7 @@ class Loader:
 
     def _execute(self, path: str, statement: parsing.Statement, module: ModuleType) -> None:
         try:
-            exec(statement.code, vars(module))
+            _run(statement, module)
         except MemoryError:
             raise  # What it hoarded would starve the function: the host starts again without this statement.
         except BaseException as error:

@@ -4,15 +4,19 @@ import __future__
 
 import ast
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from types import CodeType
 from typing import NamedTuple
 
-from . import sharing
+from . import notebooks, sharing
+from .syntax import FUNCTIONS, blocks, is_docstring
 
 _NEVER_DEMOS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 _IMPORT = re.compile(r"(?m)^[ \t]*(?:from|import) .*").findall
-_CELL = re.compile(r"^(?=# %% cell \d+$)", re.MULTILINE)
+_MOST_COMMANDS = 100
+_MOVES = re.compile(r"\b(push|pop|append|remove|yield)\b|:=").search
+PRINT_FAILED = "__print_failed__"
 
 
 class Statement(NamedTuple):
@@ -21,6 +25,7 @@ class Statement(NamedTuple):
 
 
 class Parsed(NamedTuple):
+    text: str
     statements: list[Statement]
     broken_cells: list[SyntaxError]
 
@@ -29,21 +34,34 @@ class NoEntry(Exception):
     """No one file holds the function. The arguments are the files that do."""
 
 
-def parse(path: str, text: str) -> tuple[list[ast.stmt], list[SyntaxError]]:
-    """A file's statements. In a notebook, as in Jupyter, a cell that does not parse spoils no other."""
-    if not path.lower().endswith(".ipynb"):
-        return _parse(path, text), []
-    nodes, errors = [], []
+def parse(path: str, text: str) -> tuple[str, list[ast.stmt], list[SyntaxError]]:
+    """The text as plain Python, and its statements. As in Jupyter, a cell that does not parse spoils no other."""
+    if not notebooks.is_notebook(text):
+        return *_parse_with_commands(path, text), []
+    cells, nodes, errors = [], [], []
     lines_before = 0
-    for cell in _CELL.split(text):
+    for cell in notebooks.CELL.split(text):
         try:
-            found = _parse(path, "\n" * lines_before + cell)
-            compile_each(path, found)
+            padded, found = _parse_with_commands(path, "\n" * lines_before + cell)
+            compile_each(path, found, may_await=True)
+            cell = padded[lines_before:]
             nodes += found
         except SyntaxError as error:
             errors.append(error)
+        cells.append(cell)
         lines_before += cell.count("\n")
-    return nodes, errors
+    return "".join(cells), nodes, errors
+
+
+def _parse_with_commands(path: str, text: str) -> tuple[str, list[ast.stmt]]:
+    for _ in range(_MOST_COMMANDS):
+        try:
+            return text, _parse(path, text)
+        except SyntaxError as error:
+            if not (notebooks.was_notebook(text) and (plain := notebooks.without_command(text, error.lineno or 0))):
+                raise
+            text = plain
+    return text, _parse(path, text)
 
 
 def _parse(path: str, text: str) -> list[ast.stmt]:
@@ -53,18 +71,59 @@ def _parse(path: str, text: str) -> list[ast.stmt]:
         raise SyntaxError("the code is nested too deeply", (path, 1, 1, "")) from None
 
 
-def compile_each(path: str, nodes: list[ast.stmt]) -> list[Statement]:
+def compile_each(path: str, nodes: list[ast.stmt], may_await: bool = False) -> list[Statement]:
     """Each statement by itself, so that one can fail or be left out and the rest still run."""
     statements: list[Statement] = []
-    flags = 0
+    flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT * may_await
     for whole in nodes:
         for node in _one_import_each(whole):
             code = compile(ast.Module([node], []), path, "exec", flags, dont_inherit=True)
             flags |= code.co_flags & __future__.annotations.compiler_flag
             # Alone, a string anywhere in the file would pass for its docstring.
-            if not (statements and isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)):
+            if not (statements and is_docstring(node)):
                 statements.append(Statement(node, code))
     return statements
+
+
+def compile_text(path: str, text: str, guards_prints: bool) -> CodeType:
+    """One edited statement. Its annotations are not evaluated."""
+    flags = __future__.annotations.compiler_flag
+    module = ast.parse(text, path) if guards_prints and "print" in text else None
+    with guarded_prints(module.body if module else [], text):
+        code: CodeType = compile(module or text, path, "exec", flags, dont_inherit=True)
+    return code
+
+
+@contextmanager
+def guarded_prints(nodes: list[ast.stmt], text: str) -> Iterator[None]:
+    """For the while, each `print` in a function is in a `try`, unless a move is written in it."""
+    lines = text.split("\n")
+    replaced: list[tuple[list[ast.stmt], int, ast.stmt]] = []
+    pending = [(nodes, False)] * ("print" in text)
+    for block, is_in_function in pending:
+        for place, node in enumerate(block):
+            pending += ((inner, is_in_function or isinstance(node, FUNCTIONS)) for inner in blocks(node))
+            match node:
+                case ast.Expr(ast.Call(ast.Name("print"))) if is_in_function:
+                    if not _MOVES(" ".join(lines[node.lineno - 1 : node.end_lineno])) or not _MOVES(
+                        _without_texts(node)
+                    ):
+                        replaced.append((block, place, node))
+                        call = ast.Expr(ast.Call(ast.Name(PRINT_FAILED, ast.Load()), [], []))
+                        handler = ast.fix_missing_locations(
+                            ast.copy_location(ast.ExceptHandler(None, None, [call]), node)
+                        )
+                        block[place] = ast.copy_location(ast.Try([node], [handler], [], []), node)
+    try:
+        yield
+    finally:
+        for block, place, node in replaced:
+            block[place] = node
+
+
+def _without_texts(node: ast.AST) -> str:
+    words = (getattr(each, "attr", getattr(each, "id", type(each).__name__.lower())) for each in ast.walk(node))
+    return " ".join(words).replace("namedexpr", ":=")
 
 
 def _one_import_each(node: ast.stmt) -> list[ast.stmt]:
@@ -91,7 +150,7 @@ def is_main_guard(node: ast.AST) -> bool:
 
 
 def demos(statements: list[Statement], names: list[str]) -> set[int]:
-    """The top-level statements that try these functions out, and set nothing that any function uses."""
+    """The top-level statements that try these functions out, and are not the first to set what a function uses."""
 
     def mentions(node: ast.AST) -> set[str]:
         return {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
@@ -115,10 +174,14 @@ def demos(statements: list[Statement], names: list[str]) -> set[int]:
         solving |= {node.name for node in defined if calls(node) & solving}
     found: set[int] = set()
     unset: set[str] = set()
+    already_set: set[str] = set()
     for number, node in others.items():
-        if (calls(node) & solving or mentions(node) & unset) and not bound_names(node) & used:
+        needed = bound_names(node) & used
+        if (calls(node) & solving and needed <= already_set - solving) or (mentions(node) & unset and not needed):
             found.add(number)
-            unset |= bound_names(node)
+            unset |= bound_names(node) - already_set
+        else:
+            already_set |= bound_names(node)
     return found
 
 
@@ -137,7 +200,7 @@ def choose_entry(files: dict[str, str], main: str, function: str | None) -> str:
         tops = [path for path in named or files if _stem(path) not in imports]
         defining = [path for path in tops if re.search(r"\b(input|stdin)\b", files[path])] or tops
     # A notebook beside a script is most often the draft that the script was exported from.
-    defining = [path for path in defining if path.lower().endswith(".py")] or defining
+    defining = [path for path in defining if not notebooks.is_notebook(files[path])] or defining
     if len({files[path] for path in defining}) != 1:
         raise NoEntry(*defining)
     return min(defining, key=lambda path: (path.count("/"), path))
@@ -158,7 +221,7 @@ def _defines(path: str, text: str, function: str) -> bool:
     if function not in text:
         return False
     try:
-        nodes, errors = parse(path, text)
+        _, nodes, errors = parse(path, text)
     except SyntaxError as error:
         nodes, errors = [], [error]
     # A test or a demo that imports the function does not define it.

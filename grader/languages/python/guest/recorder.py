@@ -34,6 +34,8 @@ class HostRecorder(Recorder):
         self.console = console
         self._emit = emit
         self._sent = 0
+        self.is_experiment = self.has_ended = False
+        """An experiment earns nothing, so it may end by unwinding, which keeps its survey and its instance."""
         self.whereabouts: frames.Entries | None = None
         """Where the move that is being recorded came from, if not from the calls that are now in progress."""
 
@@ -91,7 +93,11 @@ class HostRecorder(Recorder):
     def end(self, stop: Stop, subject: str, detail: str, **facts: object) -> NoReturn:
         """The host stops the run on reading this, so that no `except` of the student's can undo it."""
         self.console.listener = None
-        ending: Facts = {"stop": stop, "subject": subject, "detail": detail, **facts}
-        ending["frames"] = frames.folded(self.calls()) if facts.get("is_placed", True) else []
+        if self.is_experiment:
+            self.has_ended = True
+            raise SystemExit
+        ending: Facts = {"stop": stop, "subject": subject, "detail": detail, "was_started": True, **facts}
+        if facts.get("is_placed", True):
+            ending |= {"frames": frames.folded(calls := self.calls()), "is_placed": frames.are_as_given(calls)}
         self.flush({Note.END: ending | self.console.summary()})
         raise SystemExit

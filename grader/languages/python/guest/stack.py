@@ -7,13 +7,12 @@ To try your function with ordinary Python, make some yourself:
 A stack knows nothing of a puzzle's rules. It records each push and pop, and the grader judges that record.
 """
 
-import sys
-from collections.abc import Iterable, Iterator, Sequence
-from types import GenericAlias
-from typing import Any, NoReturn, overload
+from collections.abc import Iterable
+from typing import Any, NoReturn
 
 BATCH = 4096
 """How many operations are kept before the recorder is asked to pass them on."""
+_append, _pop, _get = list.append, list.pop, list.__getitem__
 
 
 class EmptyStackError(IndexError):
@@ -73,15 +72,14 @@ def _refused(attempt: str) -> Any:
     return refuse
 
 
-class Stack(_Spellings):
-    """Reads like a list with the top at the end, and changes only by `push` and `pop`."""
+class Stack(_Spellings, list[int]):
+    """A list with the top at the end, which changes only by `push` and `pop`."""
 
-    __slots__ = ("__weakref__", "_items", "_operations", "_pop_code", "_push_codes", "_recorder", "name")
-    __class_getitem__ = classmethod(GenericAlias)  # type: ignore[var-annotated]
+    __slots__ = ("__weakref__", "_operations", "_pop_code", "_push_codes", "_recorder", "name")
 
     def __init__(self, items: Iterable[int] = (), name: str = "stack") -> None:
+        super().__init__(items)
         self.name = name
-        self._items = list(items)
         self._record_with(Recorder(), " ", {})
 
     def _record_with(self, recorder: Recorder, pop_code: str, push_codes: dict[int, str]) -> None:
@@ -96,80 +94,75 @@ class Stack(_Spellings):
             code = self._push_codes[item]
         except (KeyError, TypeError):
             code = self._recorder.pushed_unknown(self, item)
-        self._items.append(item)
+        _append(self, item)
         self._operations.append(code)
         if len(self._operations) >= BATCH:
             self._recorder.flush()
 
     append = push
 
-    def pop(self, index: int = -1) -> int:
+    def pop(self, index: Any = -1) -> int:
         """Take the top item off and return it."""
-        if index != -1 and self._items and index != len(self._items) - 1:
+        if index != -1 and self and index != len(self) - 1:
             self._recorder.refuse(self, f"{self.name}.pop({index if isinstance(index, int) else '...'})")
         try:
-            item = self._items.pop()
+            item: int = _pop(self)
         except IndexError:
             raise EmptyStackError(self, "pop") from None
         self._operations.append(self._pop_code)
         return item
 
-    @overload
-    def __getitem__(self, index: int) -> int: ...
-    @overload
-    def __getitem__(self, index: slice) -> list[int]: ...
-    def __getitem__(self, index: int | slice) -> int | list[int]:
-        if not self._items and index == -1:
+    def remove(self, item: int) -> None:
+        """Only the top item may be removed."""
+        if self.index(item) != len(self) - 1:
+            self._recorder.refuse(self, f"{self.name}.remove(...)")
+        self.pop()
+
+    def __delitem__(self, index: Any) -> None:
+        places = range(len(self))[index] if isinstance(index, slice) else [index % len(self) if self else -1]
+        if list(places) not in ([len(self) - 1], []) or (
+            isinstance(index, int) and self and not -1 <= index < len(self)
+        ):
+            self._recorder.refuse(self, f"del {self.name}[{index if isinstance(index, int) else '...'}]")
+        for _ in places:
+            self.pop()
+
+    def __getitem__(self, index: Any) -> Any:
+        if index == -1 and not self:
             raise EmptyStackError(self, "peek")
-        return self._items[index]
-
-    def __len__(self) -> int:
-        return len(self._items)
-
-    def __iter__(self) -> Iterator[int]:
-        return iter(self._items)
-
-    def __repr__(self) -> str:
-        return repr(self._items)
+        return _get(self, index)
 
     def __eq__(self, other: object) -> bool:
-        return self is other or (isinstance(other, list) and self._items == other)
+        """Two stacks are equal only if they are the same stack."""
+        return self is other or (not isinstance(other, Stack) and list(self) == other)
 
-    def __hash__(self) -> int:
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:  # type: ignore[override]
         # Not the address, so that a set of stacks has the same order on every machine.
         return ord(self._pop_code)
 
-    def __add__(self, other: Iterable[int]) -> list[int]:
-        return [*self, *other]
+    def __add__(self, other: Any) -> Any:
+        return NotImplemented if isinstance(other, str) else [*self, *other]
 
-    def __radd__(self, other: Iterable[int]) -> list[int]:
-        return [*other, *self]
-
-    def index(self, item: int, start: int = 0, stop: int = sys.maxsize) -> int:
-        return self._items.index(item, start, stop)
-
-    def count(self, item: int) -> int:
-        return self._items.count(item)
+    def __radd__(self, other: Any) -> Any:
+        return NotImplemented if isinstance(other, str) else [*other, *self]
 
     def copy(self) -> StackCopy:
-        duplicate = StackCopy(self._items)
+        duplicate = StackCopy(self)
         duplicate.name = self.name
         return duplicate
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Serves `copy.copy`, `copy.deepcopy` and `pickle`."""
-        return StackCopy, (self._items,), {"name": self.name}
+        return StackCopy, (list(self),), {"name": self.name}
 
     insert = _refused("{name}.insert({place}, ...)")
     extend = _refused("{name}.extend(...)")
-    remove = _refused("{name}.remove(...)")
     clear = _refused("{name}.clear()")
     reverse = _refused("{name}.reverse()")
     sort = _refused("{name}.sort()")
     __setitem__ = _refused("{name}[{place}] = ...")
-    __delitem__ = _refused("del {name}[{place}]")
     __iadd__ = _refused("{name} += ...")
     __imul__ = _refused("{name} *= ...")
-
-
-Sequence.register(Stack)  # So that `match` takes it for one.

@@ -4,10 +4,13 @@ import sys
 from collections import deque
 from collections.abc import Iterator
 from inspect import CO_GENERATOR
-from types import CodeType, FrameType, FunctionType
+from io import StringIO
+from types import BuiltinMethodType, CodeType, FrameType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 from . import frames
+
+_MOST_ENTRIES = 30
 
 
 class Tracer:
@@ -71,6 +74,8 @@ class Tracer:
                 self._note([result], 0, frame, frame.f_lineno)
             elif type(result) in (list, tuple, deque, str) and result:
                 self._note(result, 0, frame, frame.f_lineno)
+            elif hasattr(type(result), "__iter__") and not hasattr(type(result), "__len__"):
+                self._note([result], 0, frame, frame.f_lineno)  # A lazy chain, which cannot be counted unspent.
             self._running.pop()
         return self._on_event
 
@@ -93,13 +98,22 @@ def _collections(frame: FrameType) -> Iterator[tuple[object, Any]]:
     code, values = frame.f_code, frame.f_locals
     shared = {name: frame.f_globals.get(name) for name in code.co_names}
     shared |= {name: values.get(name) for name in code.co_freevars}
-    own = values.get("self")
-    shared |= (
-        vars(own) if type(getattr(type(own), "__init__", None)) is FunctionType and hasattr(own, "__dict__") else {}
-    )
     for name, value in shared.items():
         if type(value) is str:
             yield name, value
-    for value in (*values.values(), *shared.values()):
-        if type(value) in (list, deque):
-            yield id(value), value
+    for reached in (*values.values(), *shared.values()):
+        owner = reached.__self__ if isinstance(reached, MethodType | BuiltinMethodType) else reached
+        for part, value in ((None, owner), *_parts(owner)):
+            if type(value) in (list, deque):
+                yield id(value), value
+            elif type(value) is StringIO and not value.closed:
+                yield id(value), value.getvalue()
+            elif type(value) is str and part is not None:
+                yield (id(owner), part), value
+
+
+def _parts(owner: Any) -> list[tuple[object, object]]:
+    """The attributes of an object or a class, or the entries of a dict that is small enough to be used as one."""
+    if type(owner) is dict:
+        return list(owner.items()) if len(owner) <= _MOST_ENTRIES else []
+    return [] if type(owner) is ModuleType else list(getattr(owner, "__dict__", {}).items())[:_MOST_ENTRIES]

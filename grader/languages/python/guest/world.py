@@ -62,6 +62,7 @@ class World:
         _allow_harmless_output()
         _give_asyncio_a_loop(self._clock)
         sys.setrecursionlimit = lambda limit: self._set_recursion_limit(min(limit + 100, _HIGHEST_RECURSION_LIMIT))
+        sys.breakpointhook = sys.modules["pdb"].set_trace = lambda *arguments, **options: None  # type: ignore[attr-defined]
         sys.path.clear()
         sys.path_importer_cache.clear()
         os.environ.clear()

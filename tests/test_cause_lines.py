@@ -1,0 +1,81 @@
+"""The line of a mistake, in the report and in each format, and the habits that cost no marks."""
+
+import json
+
+import pytest
+from helpers import graded, variant
+
+from grader import check
+from grader.render import render
+
+LINES = [
+    "def solve(n, src, buf, dest):",
+    "    if n == 0:",
+    "        return",
+    "    solve(n - 1, src, dest, buf)",
+    "    disk = src.pop()",
+    "    dest.push(disk)",
+    "    solve(n - 1, buf, src, dest)",
+]
+
+
+def changed(line, text):
+    return "\n".join([*LINES[: line - 1], f"    {text}", *LINES[line:], ""])
+
+
+@pytest.mark.parametrize(
+    ("line", "text", "cause"),
+    [
+        (4, "solve(n - 1, src, buf, dest)", "wrong-stacks-in-call"),
+        (4, "solve(n, src, dest, buf)", "n-never-shrinks"),
+        (5, "disk = buf.pop()", "wrong-stack"),
+        (5, "disk = src.pop", "method-not-called"),
+        (5, "disk = n.pop()", "wrong-variable"),
+        (4, "solve(src, n - 1, dest, buf)", "wrong-variable"),
+        (5, "disk = take(src)", "unset-name"),
+        (2, "if n == '0':", "wrong-condition"),
+        (4, "return solve(n - 1, src, dest, buf)", "step-order"),
+        (2, "src, buf, dest = [*src], [*buf], [*dest]\n    if n == 0:", "own-stacks"),
+        (7, "solve(n - 1, buf, dest, src)", "wrong-stacks-in-call"),
+    ],
+)
+def test_the_line_is_the_mistakes_and_the_hint_is_a_question(line, text, cause):
+    headline = graded(changed(line, text)).headline
+    assert (headline.cause, headline.cause_line) == (cause, line)
+    assert headline.hint.endswith("?")
+    assert LINES[line - 1].strip() not in headline.hint
+
+
+@pytest.mark.parametrize(("name", "shown"), [("text", "buf, dest, src"), ("html", "line 7"), ("github", "line=7")])
+def test_each_format_shows_the_line(name, shown):
+    assert shown in render(graded(changed(7, "solve(n - 1, buf, dest, src)")), name)
+
+
+@pytest.mark.parametrize("prompt", ["$ cat", "sam@mac lab3 % cat", "sam@pc:~/lab$ cat", "C:\\Users\\sam> type"])
+def test_a_terminals_transcript_is_named(prompt):
+    assert graded("\n".join([f"{prompt} solution.py", *LINES])).headline.cause == "transcript"
+
+
+def test_a_move_that_never_ran_is_named_with_what_stopped_it():
+    hint = graded(changed(2, "if n >= 0:")).headline.hint
+    assert "Line 6, which moves a disk, never ran: line 3" in hint
+
+
+def test_a_mistake_that_only_a_hidden_case_shows_has_no_line(tmp_path):
+    hiding = variant(tmp_path, "sizes: 1-4\ncases: [{sizes: 5, hidden: true}]")
+    headline = graded(changed(2, "if n == 0 or n == 5:"), hiding).headline
+    assert (headline.code, headline.cause, headline.cause_line) == ("hidden-case", None, None)
+
+
+def test_a_failed_print_is_passed_over_unless_it_holds_a_move():
+    report = graded(changed(6, "dest.push(disk)\n    print('to ' + dest)"))
+    assert (report.status, [finding.code for finding in report.findings]) == ("passed", ["print-failed"])
+    assert graded(changed(6, "print('to ' + dest.push(disk))")).headline.code == "exception"
+
+
+@pytest.mark.parametrize("line", ["%matplotlib inline", "!pip install x", "solve?", "??solve", "files = !ls", "cd .."])
+def test_an_ipython_line_in_the_solutions_cell_costs_nothing(tmp_path, line):
+    cell = {"cell_type": "code", "source": "\n".join([line, *LINES])}
+    path = tmp_path / "lab.ipynb"
+    path.write_text(json.dumps({"nbformat": 4, "cells": [cell]}))
+    assert check(path).status == "passed"
