@@ -316,7 +316,6 @@ def test_any_call(call, source):
         ("answer: {by: printing, pattern: '{from} {to}\\n'}", "double quotes"),
         ("call: f(n, 'A', 'B', 'C')\nanswer: {by: returning}", "set `answer.labels`"),
         ("call: f(3)\nanswer: {by: returning}", "same for every size"),
-        ("requires: {recursion: 20, no-recursion: 20}", "keep one"),
         ("driver: d.py\ncall: f(n)", "only one of"),
         ("driver: nowhere.py", "No such file"),
         ("provides: [data.txt]", "cannot be imported"),
@@ -389,3 +388,9 @@ def f(n):
 """
     keys = f"call: f(n)\nsizes: 1-5\nanswer: {{by: returning, {LETTERS}, pattern: '{{from}} to {{to}}'}}"
     assert graded(source, variant(tmp_path, keys + "\nrequires: {recursion: 50}")).status == "passed"
+
+
+def test_a_move_in_nearly_the_right_words_is_pointed_out(answer):
+    body = "for disk, a, b in plan(n): print(a, 'too' if disk == 2 else 'to', b)"
+    report = answer(body, f"by: printing, {LETTERS}, pattern: '{{from}} to {{to}}'")
+    assert '"A too C" was not counted' in report.headline.message

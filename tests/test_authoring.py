@@ -38,7 +38,10 @@ SOLUTIONS = {
         "        seen.append(list(map(list, now)))\n    return seen"
     ),
     "model.py": "def play(towers):\n    for _, a, b in plan(towers.count, 0, 1, 2): towers.move(a, b)",
-    "own_stack.py": "class Stack(list):\n    push = list.append",
+    "own_stack.py": (
+        "class Stack(list):\n    push = list.append\n    def give(self, other): other.push(self.pop())\n"
+        "def solve(n, *pegs):\n    for disk, a, b in plan(n, *pegs):\n        assert a[-1] == disk\n        a.give(b)"
+    ),
 }
 DRIVERS = dict(re.findall(r", `(\w+\.py)`:\n\n```python\n(\"\"\".*?)```", PAGE, re.S))
 RECIPES = {
@@ -138,3 +141,13 @@ def test_what_is_worked_out(cli, tmp_path, model, options, keys):
 def test_what_cannot_be_worked_out_is_said(cli, tmp_path, model, said):
     result = cli("new", tmp_path / "new", "--from", write(tmp_path, {"m.py": model}) / "m.py")
     assert (result.status, said in result.err, (tmp_path / "new").exists()) == (2, True, False)
+
+
+def test_verify_refuses_requirements_that_nothing_can_meet(cli, tmp_path):
+    variant(tmp_path, "requires: {recursion: 20, no-recursion: 20}")
+    assert "keep one" in cli("verify", tmp_path).err
+
+
+def test_a_models_own_demo_is_no_part_of_its_answer(cli, tmp_path):
+    model = f"{PLAN}def hanoi(n, x, y, z):\n    {shown('{a} to {b}', 'x, y, z')}\nhanoi(3, 'A', 'B', 'C')\n"
+    assert cli("new", tmp_path / "new", "--from", write(tmp_path, {"model.py": model}) / "model.py").status == 0

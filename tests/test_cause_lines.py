@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from helpers import graded, variant
+from helpers import exercise, graded, variant
 
 from grader import check
 from grader.render import render
@@ -56,6 +56,11 @@ def test_a_terminals_transcript_is_named(prompt):
     assert graded("\n".join([f"{prompt} solution.py", *LINES])).headline.cause == "transcript"
 
 
+def test_a_line_that_slipped_above_its_def_is_named():
+    headline = graded("\n".join(["if n > 0:", *(f"    {line}" for line in LINES)])).headline
+    assert (headline.cause, headline.cause_line) == ("unset-name", 1)
+
+
 def test_a_move_that_never_ran_is_named_with_what_stopped_it():
     hint = graded(changed(2, "if n >= 0:")).headline.hint
     assert "Line 6, which moves a disk, never ran: line 3" in hint
@@ -79,3 +84,11 @@ def test_an_ipython_line_in_the_solutions_cell_costs_nothing(tmp_path, line):
     path = tmp_path / "lab.ipynb"
     path.write_text(json.dumps({"nbformat": 4, "cells": [cell]}))
     assert check(path).status == "passed"
+
+
+def test_a_printed_answer_that_breaks_a_rule_gets_its_line():
+    source = "\n".join(LINES).replace("solve", "hanoi").replace("n, src, buf, dest", "n, src, dest, buf")
+    source = source.replace("disk = src.pop()", "disk = n").replace("n - 1, buf, src, dest", "n - 1, buf, dest, src")
+    source = source.replace("dest.push(disk)", "print('Move disk', disk, 'from', src, 'to', dest)")
+    headline = graded(source, exercise("hanoi-printed")).headline
+    assert (headline.code, headline.cause_line) == ("larger-on-smaller", 4)

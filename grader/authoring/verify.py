@@ -10,7 +10,7 @@ from grader.exercise.document import Document
 from grader.exercise.model import Exercise
 from grader.grading.grade import check, grade
 from grader.model import shortest
-from grader.model.protocol import Cause
+from grader.model.protocol import Cause, Requirement
 from grader.model.report import Code, Report, Status
 from grader.submission.model import Submission
 from grader.submission.tree import is_ignored, is_source
@@ -40,6 +40,8 @@ def prove(document: Document, exercise: Exercise) -> list[int]:
     """Search every case that is small enough, and return their sizes. A mistake in the file is a UsageError."""
     if exercise.statement and not exercise.statement.is_file():
         raise document.fault(("statement",), f"there is no file {exercise.statement}; write it, or correct the path")
+    if exercise.requires.get(Requirement.RECURSION) and exercise.requires.get(Requirement.NO_RECURSION):
+        raise document.fault(("requires",), "nothing can meet both `recursion` and `no-recursion`; keep one")
     if exercise.task.course_files:
         _try_course_files(exercise)
     proved: set[int] = set()

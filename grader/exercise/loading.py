@@ -37,8 +37,6 @@ def build(document: Document, sizes: str | None = None, call: str | None = None)
             raise document.fault((), f"add the key `{key}`, or take it from another exercise with `extends`")
     if ("optimum" in data) == ("budget" in data):
         raise document.fault(("budget",) if "budget" in data else (), "give either `optimum` or `budget`")
-    if {Requirement.RECURSION, Requirement.NO_RECURSION} <= data.get("requires", {}).keys():
-        raise document.fault(("requires",), "nothing can meet both `recursion` and `no-recursion`; keep one")
     maker = CaseMaker(document)
     if call is not None:
         document.override("call", call)

@@ -64,7 +64,7 @@ class Diagnostician:
         if headline.code in (*LOAD_FAILURES, Code.TIME_LIMIT) or not (
             ending.was_started or headline.trace or headline.code in LIMITS
         ):
-            return None
+            return seen
         graded = {outcome.case for outcome in self._outcomes}
         samples = [self._try(case) for case in self._exercise.samples if case not in graded]
         evidence = sorted((each for each in self._outcomes + samples if each.case.n), key=lambda each: each.case.n)

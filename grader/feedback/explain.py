@@ -68,6 +68,8 @@ def _finding(exercise: Exercise, problem: Problem) -> Finding:
             after = outcome.judged_through(mark)
             text = f"{finding.message} {wording.wasted_move(exercise, after.moves)}"
             finding = replace(finding, message=text, move=after.moves, actual=exercise.named(after.position))
+    if outcome.ending.near_miss and outcome.trace and not outcome.solved:
+        finding = replace(finding, message=f"{finding.message} {wording.near_miss(outcome.ending)}")
     if not diagnosis:
         return finding
     file, line = diagnosis.place or (None, None)

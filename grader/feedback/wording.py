@@ -192,6 +192,10 @@ def rule(exercise: Exercise, outcome: Outcome) -> str | None:
     return None
 
 
+def near_miss(ending: Ending) -> str:
+    return f'The line "{ending.near_miss}" was not counted, since it is not worded as a move must be.'
+
+
 def top_level_failure(exercise: Exercise, ending: Ending) -> str:
     why = with_stop(describe_ending(exercise, ending))
     return f"Top-level code was passed over, which in itself costs no marks. {why}"

@@ -89,6 +89,8 @@ class Ending(NamedTuple):
     """False if only a watched run can say where it happened."""
     total: int | None = None
     """The number of moves that the code gave."""
+    near_miss: str = ""
+    """The first line that named two stacks and was not a move."""
     has_read: bool = True
     """False for a script that never read its input."""
     missed: tuple[Miss, ...] | None = None

@@ -107,6 +107,7 @@ class Decoder:
             is_placed=_of(bool, body.get("is_placed", True)),
             total=_number(body["total"]) if "total" in body else None,
             was_started=_of(bool, body.get("was_started", False)),
+            near_miss=_text(body.get("near_miss", "")),
             has_read=_of(bool, body.get("has_read", True)),
             missed=tuple(map(self._miss, _rows(body["missed"], len(Requirement)))) if "missed" in body else None,
             shares_state=_of(bool, body.get("shares_state", False)),

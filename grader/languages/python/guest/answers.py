@@ -94,6 +94,7 @@ class Reader:
 
     def _reject(self, stop: Stop, subject: str, detail: str) -> NoReturn:
         facts = {"is_placed": self._recorder.is_watched, "has_read": self.facts.get("has_read", True)}
+        facts["near_miss"] = self.facts.get("near_miss", "")
         self._recorder.end(stop, subject, detail, **facts)
 
     # What is printed
@@ -170,6 +171,8 @@ class Reader:
                 self.facts.setdefault("detail", text[:200])
             meaning: Move | tuple[()] = ()
             can_be_remembered = key == line and self.stated > 0
+            if "near_miss" not in self.facts and sum(word in self._reading["labels"] for word in _WORDS(text)) == 2:
+                self.facts["near_miss"], can_be_remembered = text[:200], False
         else:
             fields = m.groupdict()
             if self._is_numbered and int(fields["move"]) != self.stated + 1:

@@ -84,7 +84,8 @@ class Caller:
     def _missing(self, name: object, arity: int) -> Ended:
         loader = self._loader
         if reason := loader.why_missing(str(name)):
-            return Ended(explain(reason, loader) | {"needed": name})
+            facts = explain(reason, loader) | {"needed": name}
+            return Ended(facts | endings.seen_in_the_code(reason, facts, []))
         return Ended(endings.missing_function(str(name), arity, loader.source.entry, loader.entry_statements))
 
     def drive(self, drive: Callable[..., object], n: int) -> object:

@@ -59,7 +59,11 @@ def seen_in_the_code(error: BaseException, ending: Facts, statements: list[State
             return {"cause": Cause.OWN_STACKS}
     if isinstance(error, NameError) and (odd := _odd_character(f"{error.name} {ending.get('detail')}")):
         return {"cause": Cause.ODD_CHARACTER, "detail": f"NameError: {error}, and a name here has {odd} in it"}
-    if isinstance(error, NameError) and ending["stop"] is Stop.EXCEPTION and not ending.keys() & {"cause", "needed"}:
+    if (
+        isinstance(error, NameError)
+        and ending["stop"] is Stop.EXCEPTION
+        and not ending.keys() & {"cause", "needed_from_main"}
+    ):
         return {"cause": Cause.UNSET_NAME}
     return {}
 

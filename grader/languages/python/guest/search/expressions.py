@@ -89,7 +89,9 @@ def _names(scope: Scope, nodes: list[ast.AST], arguments: list[ast.expr], called
 
     for node in names:
         if node.id in scope.names or scope.is_unset(node.id):
-            yield from (edit(2, [(node, other)]) for other in scope.alike(node.id))
+            yield from (
+                edit(4 if isinstance(node.ctx, ast.Store) else 2, [(node, other)]) for other in scope.alike(node.id)
+            )
     for first, second in combinations(dict.fromkeys(node.id for node in names if node.id in scope.names), 2):
         changes = [(node, second if node.id == first else first) for node in names if node.id in (first, second)]
         if second in scope.alike(first) and not all(node in arguments for node, _ in changes):
@@ -145,7 +147,9 @@ def _numbers(scope: Scope, node: ast.expr | ast.AugAssign, handed_on: list[ast.C
             left, right = f"({text.of(node.left)})", f"({text.of(node.right)})"
             yield from (edit(2, f"({left} {sign} {right})") for sign in _SIGNS.get(type(node.op), ()))
             if isinstance(node.op, ast.Add | ast.Sub):
-                yield edit(3, left)
+                # Only a recursive call needs a smaller problem, though an odd base case could make up for it.
+                is_first_call = not scope.is_recursive and any(node in _given(call) for call in handed_on)
+                yield edit(-1 if is_first_call else 3, left)
             else:
                 yield from (edit(4, f"({left} {sign} {right})") for sign in "+-")
             if not isinstance(node.right, ast.Constant) or isinstance(node.op, ast.Pow):

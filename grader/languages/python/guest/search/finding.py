@@ -12,7 +12,7 @@ from ..loader import Source
 from ..syntax import FUNCTIONS, blocks
 from . import coverage, expressions, steps
 from .coverage import Coverage
-from .scope import Edit, Scope, Text
+from .scope import Edit, Scope, Text, own_nodes
 
 _MOST_EDITS = 1500
 _MOST_STATEMENTS = 120
@@ -68,15 +68,19 @@ def _edits(
             for statement in scope.statements:
                 is_reached = seen.ran(path, statement)
                 yield from ((is_reached, edit) for edit in expressions.edits(scope, statement, callees))
-                if (path, statement.lineno) in seen.failed_at or (is_reached and _states_a_move(statement, reading)):
+                if (path, statement.lineno) in seen.failed_at or (
+                    is_reached and _states_a_move(statement, callees, reading)
+                ):
                     yield from ((True, edit) for edit in expressions.of_another_kind(scope, statement))
             if scope.function is not top:
                 yield from ((seen.ran(path, node), edit) for node, edit in steps.edits(scope, callees, reading))
 
 
-def _states_a_move(statement: ast.stmt, reading: Reading) -> bool:
+def _states_a_move(statement: ast.stmt, callees: dict[str, Scope], reading: Reading) -> bool:
     """A label and a count can be confused there without any error."""
-    return reading["by"] != Way.STACKS and coverage.makes_a_move(statement, reading["by"])
+    calls = (node for node in own_nodes(statement) if isinstance(node, ast.Call))
+    hands_on = any(expressions.callee_name(call) in callees for call in calls)
+    return reading["by"] != Way.STACKS and (hands_on or coverage.makes_a_move(statement, reading["by"]))
 
 
 def _is_plain(node: ast.stmt) -> bool:
