@@ -226,3 +226,12 @@ def test_a_killed_worker_changes_nobody_elses_grade(tmp_path, kills, row):
     assert first.startswith(row)
     assert second.startswith("b,,passed,100,")
     assert process.returncode == (0 if kills == 1 else 2)
+
+
+def test_a_change_anywhere_in_the_guest_needs_a_new_image(tmp_path, monkeypatch):
+    from grader.languages.python import image as source
+
+    monkeypatch.setattr(source, "_GUEST", write(tmp_path, {"sandbox.wit": "", "search/steps.py": "a"}))
+    before = source.source_fingerprint()
+    write(tmp_path, {"search/steps.py": "b"})
+    assert source.source_fingerprint() != before

@@ -16,7 +16,7 @@ _COMPONENTIZE = "import componentize_py; componentize_py.script()"
 
 
 def source_fingerprint() -> str:
-    paths = [*sorted(_GUEST.glob("*.py")), _GUEST / "sandbox.wit", _PROTOCOL, Path(__file__)]
+    paths = [*sorted(_GUEST.rglob("*.py")), _GUEST / "sandbox.wit", _PROTOCOL, Path(__file__)]
     whole = b"".join(path.read_bytes() for path in paths)
     return f"{zlib.crc32(whole):08x}{zlib.adler32(whole):08x}"
 
