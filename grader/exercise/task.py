@@ -87,10 +87,10 @@ def _check_call(call: Call, stacks: tuple[str, ...], answer: Answer, cases: tupl
         raise ValueError(
             f"the call must pass each of {', '.join(stacks)} once; if the moves are printed or returned, add `answer`"
         )
-    for argument in (*call.tree[2], *(value for _, value in call.tree[3])):
+    arguments = (*call.tree[2], *(value for _, value in call.tree[3]))
+    for argument in arguments:
         if argument[0] is Term.NAME and (argument[1] in answer.labels or len(argument[1]) == 1):
             raise ValueError(f"{argument[1]} is not n or a stack; if it is a label, put it in quotes")
-    arguments = (*call.tree[2], *(value for _, value in call.tree[3]))
     texts = [each[1] for each in arguments if each[0] is Term.VALUE and isinstance(each[1], str)]
     labels = {label.casefold() for label in answer.labels}
     is_labelled = any(normalize("NFC", text).casefold() in labels for text in texts)

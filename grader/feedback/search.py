@@ -49,8 +49,10 @@ class Search:
                 roundabout = roundabout or edit  # The student's way may never have been the shortest.
             elif any(progress := self._progress(outcomes)):
                 promising.append((progress, edit, outcomes[-1].case))
-        if roundabout or self._failing.solved:
-            return Repair(roundabout, is_alone=True) if roundabout and not self._failing.solved else None
+        if self._failing.solved:
+            return None
+        if roundabout:
+            return Repair(roundabout, is_alone=True)
         # A chance edit often gets further than the true one does, so the likeliest are kept beside the furthest.
         furthest = sorted(promising, key=lambda each: each[0], reverse=True)[:_MOST_FIRST_STEPS]
         likeliest = [each for each in promising if each not in furthest][:_MOST_FIRST_STEPS]

@@ -18,11 +18,11 @@ from . import frames
 from .parsing import Statement, bound_names, is_main_guard
 from .recorder import Facts
 from .stack import EmptyStackError, Stack
+from .syntax import FUNCTIONS, name_of
 
 _PYTHON_2_NAMES = {"xrange", "raw_input", "unicode", "basestring", "unichr"}
 _UNAVAILABLE = re.compile(r"can't start new thread|not available in the grader|wasi does not support")
 _PROMPT = r"(\$ |(\(\w+\) )?\w+@[\w.-]+[^\n=]{0,80}[$%#] |(PS )?[A-Z]:\\[^\n>]{0,200}>|\S{0,80}[$>] (?=python))"
-_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 
 
 def moved_nothing(value: object, has_printed: bool, by: Way) -> Facts:
@@ -47,7 +47,7 @@ def seen_in_the_code(error: BaseException, ending: Facts, statements: list[State
     """Causes that take a look at the student's definitions."""
     if ending.get("cause") is Cause.MISSING_BASE_CASE:
         recursing = {frame.f_code.co_name for frame, _ in frames.of_error(error)[-20:]}
-        functions = (node for each in statements for node in ast.walk(each.node) if isinstance(node, _FUNCTIONS))
+        functions = (node for each in statements for node in ast.walk(each.node) if isinstance(node, FUNCTIONS))
         parts = (part for function in functions if function.name in recursing for part in ast.walk(function))
         if any(isinstance(part, ast.If | ast.IfExp | ast.While | ast.Match | ast.BoolOp) for part in parts):
             return {"cause": Cause.BASE_CASE_NOT_REACHED}
@@ -211,18 +211,18 @@ def missing_function(name: str, arity: int, path: str, statements: list[Statemen
 
     for outer in nodes:
         for node in ast.walk(outer):
-            if isinstance(node, _FUNCTIONS) and node.name == name:
+            if isinstance(node, FUNCTIONS) and node.name == name:
                 if isinstance(outer, ast.ClassDef):
                     return blame(node, cause=Cause.METHOD_IN_CLASS, subject=outer.name)
                 if node is outer:
                     last_binding = [each for each in nodes if name in bound_names(each)][-1]
                     return blame(last_binding, stop=Stop.FUNCTION_REPLACED)
                 return blame(node, stop=Stop.FUNCTION_OUT_OF_REACH)
-    functions = [node for node in nodes if isinstance(node, _FUNCTIONS)]
+    functions = [node for node in nodes if isinstance(node, FUNCTIONS)]
     alike = [
         node
         for node in nodes
-        if isinstance(node, (*_FUNCTIONS, ast.ClassDef)) and node.name.lower().strip("_") == name.lower()
+        if isinstance(node, (*FUNCTIONS, ast.ClassDef)) and node.name.lower().strip("_") == name.lower()
     ]
     fitting = [node for node in functions if len(node.args.posonlyargs + node.args.args) == arity]
     if candidates := alike or _solvers(fitting, functions):
@@ -232,9 +232,7 @@ def missing_function(name: str, arity: int, path: str, statements: list[Statemen
 
 def _solvers(fitting: list[Any], functions: list[Any]) -> list[Any]:
     """Those that seem to make moves or to recurse, with the outermost last."""
-    uses = {
-        each.name: {getattr(part, "id", getattr(part, "attr", "")) for part in ast.walk(each)} for each in functions
-    }
+    uses = {each.name: {name_of(part) for part in ast.walk(each)} for each in functions}
     working = {name for name, used in uses.items() if name in used or {"pop", "push"} & used}
     for _ in functions[:10]:
         working |= {name for name, used in uses.items() if used & working}

@@ -10,6 +10,11 @@ def is_docstring(node: ast.stmt) -> bool:
     return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
 
 
+def name_of(node: ast.AST) -> str:
+    """Of a variable or an attribute. Any other node has none."""
+    return getattr(node, "id", getattr(node, "attr", ""))
+
+
 def blocks(node: ast.AST) -> Iterator[list[ast.stmt]]:
     """The lists of statements directly under this one."""
     for field in ("body", "orelse", "finalbody"):

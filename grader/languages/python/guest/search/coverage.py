@@ -9,7 +9,7 @@ from types import CodeType
 from grader.model.protocol import Blocker, Way
 
 from ..stack import Stack
-from ..syntax import FUNCTIONS, blocks, is_docstring
+from ..syntax import FUNCTIONS, blocks, is_docstring, name_of
 
 _MOST_LOOKS = 3
 
@@ -75,7 +75,7 @@ def moves(coverage: Coverage, path: str, nodes: list[ast.stmt], by: Way) -> Iter
             for each in blocks(node):
                 yield from visit(each, why or inner)
 
-    mentioned = {getattr(part, "id", getattr(part, "attr", "")) for node in nodes for part in ast.walk(node)}
+    mentioned = {name_of(part) for node in nodes for part in ast.walk(node)}
     for node in nodes:
         for function in node.body if isinstance(node, ast.ClassDef) else [node]:
             if isinstance(function, FUNCTIONS):

@@ -7,6 +7,7 @@ from itertools import combinations, permutations
 from grader.model.protocol import Cause
 
 from ..stack import Stack
+from ..syntax import name_of
 from .scope import Edit, Scope, own_nodes
 
 _COMPARISONS: dict[type, str] = {ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
@@ -61,8 +62,8 @@ def of_another_kind(scope: Scope, statement: ast.stmt) -> Iterator[Edit]:
                 yield Edit(3, Cause.WRONG_VARIABLE, node.lineno, patches)
 
 
-def callee_name(call: ast.Call) -> str | None:
-    return getattr(call.func, "id", None) or getattr(call.func, "attr", None)
+def callee_name(call: ast.Call) -> str:
+    return name_of(call.func)
 
 
 def _given(node: ast.Call | ast.Tuple | ast.List) -> list[ast.expr]:

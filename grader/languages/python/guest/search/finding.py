@@ -9,7 +9,7 @@ from grader.model.protocol import Cause, Reading, Way
 
 from .. import parsing
 from ..loader import Source
-from ..syntax import FUNCTIONS, blocks
+from ..syntax import FUNCTIONS, blocks, name_of
 from . import coverage, expressions, steps
 from .coverage import Coverage
 from .scope import Edit, Scope, Text, own_nodes
@@ -41,7 +41,7 @@ def _edits(
     every = list(_functions(nodes, None))
     top: Any = ast.FunctionDef("<module>", ast.arguments(), [node for node in nodes if _is_plain(node)])  # type: ignore[call-arg, call-overload]
     entered = [function for function, _ in every if any(seen.ran(path, each) for each in function.body)]
-    mentioned = {getattr(node, "id", getattr(node, "attr", "")) for each in entered for node in ast.walk(each)}
+    mentioned = {name_of(node) for each in entered for node in ast.walk(each)}
     unused = [function for function, _ in every if function not in entered and function.name not in mentioned]
     kept = [
         *entered,

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from grader.model.protocol import Cause
 
 from ..stack import Stack
-from ..syntax import FUNCTIONS, blocks
+from ..syntax import FUNCTIONS, blocks, name_of
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 Patch = tuple[int, int, str]
@@ -72,7 +72,7 @@ class Scope:
         own = [*self.parameters, *(each.arg for each in arguments.kwonlyargs), *assigned]
         self.names: list[str] = list(dict.fromkeys([*own, *(outer.names if outer else ())]))[:16]
         self.kinds: dict[str, type] = (outer.kinds if outer else {}) | _guessed_kinds(nodes) | kinds
-        self.is_recursive = any(getattr(node, "id", getattr(node, "attr", "")) == function.name for node in nodes)
+        self.is_recursive = any(name_of(node) == function.name for node in nodes)
         self._bound = {*known, *self.names, "self"}
         self._valueless = {name for name in self.names if kinds and name not in kinds and name in _only_changed(nodes)}
 
