@@ -95,12 +95,22 @@ def parser() -> ArgumentParser:
     )
     _add_exercise_options(starter)
 
-    bundle = command("bundle", "package an exercise for a grading platform", "Example:  grader bundle gradescope")
-    bundle.add_argument(
-        "platform", choices=("gradescope", "classroom50"), metavar="PLATFORM", help="gradescope or classroom50"
+    bundle = command(
+        "bundle",
+        "package an exercise as a web page, or for a grading platform",
+        "Example:  grader bundle web --out site",
     )
     bundle.add_argument(
-        "--out", type=Path, metavar="PATH", help="default: the file gradescope.zip, or the folder classroom50"
+        "platform",
+        choices=("web", "gradescope", "classroom50"),
+        metavar="PLATFORM",
+        help="web, gradescope or classroom50",
+    )
+    bundle.add_argument(
+        "--out", type=Path, metavar="PATH", help="default: the file gradescope.zip, or the folder web or classroom50"
+    )
+    bundle.add_argument(
+        "--pyodide", type=Path, metavar="PATH", help="for web: copy Pyodide from its npm tarball or folder"
     )
     _add_exercise_options(bundle)
     return top

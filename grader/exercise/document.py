@@ -6,15 +6,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from grader.common.errors import UsageError
 from grader.common.text import printable
 from grader.exercise.model import Key
+from grader.exercise.places import Places, fault_at
 
 FILE_NAME = "exercise.yaml"
-_MOST_BYTES = 256 * 2**10
-_DEEPEST = 8
 _LONGEST_CHAIN = 20
 _MERGED = ("points", "limits", "hints", "rules", "answer")
 WAYS_TO_RUN = ("call", "script", "driver")
@@ -45,7 +42,7 @@ class Document:
         self.path = path
         self.files: tuple[Path, ...] = (path,)
         self.data: dict[str, Any] = {}
-        self._places: dict[Key, tuple[Path, int]] = {(): (path, 1)}
+        self._places: Places = {(): (path, 1)}
         self._options: dict[str, str] = {}
 
     @property
@@ -70,7 +67,7 @@ class Document:
         if key and key[0] in self._options:
             return UsageError(printable(f"{self._options[str(key[0])]}: {advice}"))
         path, line = self.place(key)
-        return _fault(
+        return fault_at(
             path, line, f"{'.'.join(part for part in key if isinstance(part, str))}: {advice}" if key else advice
         )
 
@@ -125,8 +122,10 @@ def _as_students_see_it(data: dict[str, Any]) -> list[object]:
 
 
 def read(path: Path, extended_by: tuple[Path, ...] = ()) -> Document:
+    from grader.exercise.parsing import parse  # A browser has no YAML library, and is given the settings.
+
     document = Document(path)
-    document.data = _parse(document)
+    document.data = parse(path, document._places)
     if not document.is_verified:
         from grader.exercise.schema import mistakes  # jsonschema takes longer to load than grading does.
 
@@ -152,83 +151,3 @@ def extending(settings: dict[str, Any]) -> Document:
     document.data = dict(settings)
     document.inherit(read(locate(document.data.pop("extends"), Path())))
     return document
-
-
-def _fault(path: Path, line: int, advice: str) -> UsageError:
-    return UsageError(printable(f"{path}, line {line}: {advice}"))
-
-
-def _parse(document: Document) -> dict[str, Any]:
-    path = document.path
-    with path.open("rb") as stream:
-        content = stream.read(_MOST_BYTES + 1)
-    if len(content) > _MOST_BYTES:
-        raise _fault(path, 1, f"an exercise file may have at most {_MOST_BYTES // 2**10} kB")
-    try:
-        loader = _Loader(content, document)
-        root = loader.get_single_node()
-        data = loader.value(root, ()) if root else None
-    except yaml.MarkedYAMLError as error:
-        mark = error.problem_mark or error.context_mark
-        advice = (
-            "indent with spaces, not tabs"
-            if "'\\t'" in str(error.problem)
-            else "check the indentation and brackets, and quote any text that has `: ` in it"
-        )
-        raise _fault(
-            path, mark.line + 1 if mark else 1, f"this is not valid YAML ({error.problem}); {advice}"
-        ) from None
-    except yaml.reader.ReaderError as error:
-        raise _fault(
-            path, content[: error.position].count(b"\n") + 1, "this is not UTF-8 text; save it as UTF-8"
-        ) from None
-    if not isinstance(data, dict):
-        raise _fault(path, 1, "an exercise is a list of `key: value` lines; `grader new` writes one to start from")
-    return data
-
-
-class _Loader(yaml.SafeLoader):
-    """Refuses what YAML would let by in silence: a repeated key, an alias, 010 for 8, 1:30 for 90."""
-
-    def __init__(self, content: bytes, document: Document) -> None:
-        super().__init__(content)
-        self._document = document
-        self._depth = 0
-
-    def compose_node(self, parent: Any, index: Any) -> Any:
-        line = self.peek_event().start_mark.line + 1  # type: ignore[no-untyped-call]
-        if self.check_event(yaml.AliasEvent):
-            raise _fault(self._document.path, line, "aliases are not supported; write the value out, or use `extends`")
-        if self._depth == _DEEPEST:
-            raise _fault(self._document.path, line, "this is nested more deeply than any setting; remove some brackets")
-        self._depth += 1
-        node = super().compose_node(parent, index)
-        self._depth -= 1
-        return node
-
-    def value(self, node: yaml.Node, key: Key) -> Any:
-        path, places = self._document.path, self._document._places
-        line = node.start_mark.line + 1
-        places.setdefault(key, (path, line))
-        if isinstance(node, yaml.SequenceNode):
-            return [self.value(item, (*key, index)) for index, item in enumerate(node.value)]
-        if isinstance(node, yaml.MappingNode):
-            mapping = {}
-            for name_node, item in node.value:
-                name, line = str(name_node.value), name_node.start_mark.line + 1
-                inner = (*key, name)
-                if name in mapping:
-                    raise _fault(path, line, f"{name!r} is also given on line {places[inner][1]}; keep one")
-                places[inner] = (path, line)
-                mapping[name] = self.value(item, inner)
-            return mapping
-        try:
-            if node.tag.endswith(":int"):
-                return int(node.value, 10)
-            if node.tag.endswith(":float"):
-                return number if abs(number := float(node.value)) < 1e300 else node.value
-            if node.tag.endswith(":timestamp"):
-                return node.value
-            return self.construct_object(node)
-        except (ValueError, KeyError):
-            return node.value
