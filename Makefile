@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test lint editor
 
 demo: .venv/ready
 	$(BIN)/grader check submissions_example/hanoi/passed/recursive.py
@@ -16,6 +16,10 @@ lint: .venv/ready-to-test
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
 	$(BIN)/lint-imports
+
+# Makes the web page's copy of CodeMirror again, from the versions in its lock file.
+editor:
+	cd grader/kit/web/codemirror && npm ci && npm run build && rm -r node_modules
 
 .venv/ready: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -13,7 +13,7 @@ from pathlib import Path
 import jsonschema
 
 from grader.exercise.loading import load_exercise
-from grader.grading.grade import grade
+from grader.grading.grade import check, grade
 from grader.submission.model import Submission
 
 ROOT = Path(__file__).parent.parent
@@ -27,6 +27,11 @@ ENDLESS = "def solve(n, src, buf, dest):\n    while True:\n        pass\n"
 REPORT_SCHEMA = jsonschema.Draft202012Validator(json.loads((ROOT / "grader/schemas/report.json").read_text()))
 
 exercise = cache(load_exercise)
+
+
+@cache
+def example_report(path):
+    return check(path, exercise(path.parent.parent.name))
 
 
 def with_body(body, top=""):

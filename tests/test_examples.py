@@ -1,6 +1,6 @@
 import pytest
 import yaml
-from helpers import EXAMPLES, ROOT, exercise
+from helpers import EXAMPLES, ROOT, example_report, exercise
 
 from grader import check
 from grader.authoring.verify import Example
@@ -13,8 +13,8 @@ EVERY_EXAMPLE = sorted(path.relative_to(EXAMPLES).as_posix() for path in EXAMPLE
 
 @pytest.mark.parametrize("name", EVERY_EXAMPLE)
 def test_an_example_gets_the_outcome_that_its_folder_names(name):
-    exercise_name, outcome, _ = name.split("/")
-    report = check(EXAMPLES / name, exercise(exercise_name))
+    _, outcome, _ = name.split("/")
+    report = example_report(EXAMPLES / name)
     assert outcome in Example(EXAMPLES / name, outcome, report).outcome
     screen = render(report, "text", Context("grader check solution.py")).splitlines()
     assert len(screen) <= 40

@@ -5,15 +5,23 @@ from argparse import Namespace
 from pathlib import Path
 
 from grader.cli import PASSED
+from grader.common.errors import UsageError
 from grader.common.files import write_new
 from grader.common.text import printable
 from grader.exercise.loading import load_exercise
 from grader.kit import classroom50, gradescope
+from grader.kit.web import site
 
 
 def run(options: Namespace) -> int:
     exercise = load_exercise(options.exercise, sizes=options.sizes, call=options.call)
-    if options.platform == "gradescope":
+    if options.pyodide and options.platform != "web":
+        raise UsageError("--pyodide is only for `grader bundle web`")
+    if options.platform == "web":
+        out = options.out or Path("web")
+        site.write(out, exercise, options.pyodide)
+        advice = "Put it on GitHub Pages or any file host. To try it, run `python -m http.server` there."
+    elif options.platform == "gradescope":
         out = options.out or Path("gradescope.zip")
         out = out / "gradescope.zip" if out.is_dir() else out
         write_new(out.parent, {out.name: gradescope.bundle(exercise)})

@@ -18,7 +18,6 @@ from grader.grading.runner import Runner
 from grader.grading.scoring import Terms, case_report
 from grader.judging import waste
 from grader.judging.outcome import LOAD_FAILURES, Outcome
-from grader.languages.installed import python
 from grader.languages.program import Language, Program
 from grader.machines.fuel import submission_seconds
 from grader.machines.machine import Deadline
@@ -45,12 +44,13 @@ def grade(
     *,
     replay_steps: int = 0,
     on_trace: OnTrace | None = None,
-    language: Language = python,
+    language: Language | None = None,
 ) -> Report:
     """`replay_steps` is the budget for replays. `on_trace` is given each visible case's trace as the case ends."""
     if refusal := submission.refusal:
         report = _scored(submission, exercise, None)
         return replace(report, findings=(Finding(refusal.code, Severity.ERROR, refusal.message),))
+    language = language or _installed_language()
     deadline = Deadline(submission_seconds(exercise), "submission_seconds")
     try:
         with closing(language(submission.files, exercise, deadline)) as program:
@@ -73,6 +73,12 @@ def grade(
         if on_trace and isinstance(error, OSError):
             raise  # The trace's file is the caller's.
         return grader_failure(submission.name, exercise, _trouble(error))
+
+
+def _installed_language() -> Language:
+    from grader.languages import installed  # A browser has no wasmtime, and brings a language of its own.
+
+    return installed.python
 
 
 def grader_failure(name: str, exercise: Exercise, why: str) -> Report:

@@ -7,6 +7,13 @@ from grader.model.protocol import Expression, Term, Way
 _BODY = '"""See README.md for the task."""\n# Your code goes here.'
 
 
+def lone_stub(exercise: Exercise) -> str:
+    """For where there is no README.md and no tracked_stack.py beside it, and no way to run a demo."""
+    if not exercise.task.call:
+        return stub(exercise).replace(" See exercise/ for how.", "").replace(" README.md for", "")
+    return "\n\n".join(_definitions(exercise).values()).replace(": Stack", "").replace(" README.md for", "")
+
+
 def stub(exercise: Exercise) -> str:
     task = exercise.task
     if task.stdin is not None:

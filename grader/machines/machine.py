@@ -7,6 +7,9 @@ from typing import Protocol
 from grader.common.errors import GraderError
 from grader.model.protocol import Stop
 
+# A call to the host takes as long as this much guest code, and a loop of them must run out of fuel as soon.
+CALL_FUEL = 200_000
+CHARACTER_FUEL = 200
 SLOWEST_MACHINE = 20  # A process that waits this many times its allowance is starved, or has hung.
 
 

@@ -15,13 +15,12 @@ from wasmtime import Engine, Store, WasmtimeError
 from wasmtime.component import Component, Func, Linker
 
 from grader.common.errors import GraderError
-from grader.machines.machine import Deadline, Trap
+from grader.machines.machine import CHARACTER_FUEL, Deadline, Trap
 from grader.machines.wasmtime import cache, system
 from grader.machines.wasmtime.engine import SMALL_RESERVATION, WASM_STACK_BYTES, is_cramped, new_engine
 from grader.model.protocol import Stop
 
 _THREAD_STACK_BYTES = WASM_STACK_BYTES + 6 * 2**20
-_CHARACTER_FUEL = 200
 _WAKE_SECONDS = 0.1  # On Windows, Ctrl-C is not heard during a wait.
 
 _Mailbox = SimpleQueue[Callable[[], None]]
@@ -185,7 +184,7 @@ class Instance:
             self._stop(error)
         if not go_on:
             self._stop(Trap(Stop.DISMISSED))
-        self.charge(len(message) * _CHARACTER_FUEL)
+        self.charge(len(message) * CHARACTER_FUEL)
 
     def tick(self) -> int:
         self._ticks += 1

@@ -10,8 +10,8 @@ from typing import Any, Protocol
 from wasmtime import Engine
 from wasmtime.component import Component, Linker, Record
 
-# A call to the host takes as long as this much guest code, and a loop of them must run out of fuel as soon.
-CALL_FUEL = 200_000
+from grader.machines.machine import CALL_FUEL
+
 _RANDOM_BYTE_FUEL = 20_000
 
 

@@ -1,53 +1,15 @@
-"""The guest's entry point. Everything at the top level runs once, and the image is a snapshot of the result."""
+"""The entry point under wasmtime. Everything at the top level runs once, and the image is a snapshot of the result."""
 
 import gc
 import json
 import re
 import sys
-from collections.abc import Callable
 
 import wit_world
 
-from grader.model.protocol import Note, Request, Stop, Term, Watch, Way
+from grader.model.protocol import Term, Watch, Way
 
-from . import stack
-from .case import Case
-from .console import Console
-from .loader import Source
-from .parsing import NoEntry
-from .recorder import Facts, HostRecorder
-from .world import World
-
-_decode = json.JSONDecoder().decode
-
-
-class Guest:
-    """One instance serves one submission, whose files come with the first request."""
-
-    def __init__(self) -> None:
-        self._world = World()
-        self._world.prepare()
-        self._console = Console()
-        sys.modules["tracked_stack"] = stack
-        for name in ("grader", "grader.model", "grader.model.protocol"):
-            del sys.modules[name]  # A student's own grader.py is theirs.
-
-    def run(self, text: str, emit: Callable[[str], object]) -> str:
-        request: Request = _decode(text)
-        self._world.reset()
-        self._console.open()
-        recorder = HostRecorder(emit, self._console)
-        try:
-            if "files" in request:
-                self._source = Source(
-                    request["files"], request["reading"]["by"] == Way.STACKS and not request["reading"]["total"]
-                )
-        except NoEntry as candidates:
-            ending: Facts = {"stop": Stop.NO_FUNCTION, "candidates": candidates.args}
-        else:
-            ending = Case(request, self._source, recorder).run()
-        self._console.listener = None
-        return recorder.message({Note.END: ending | self._console.summary()})
+from .serving import Guest
 
 
 def _rehearse(guest: Guest) -> None:
@@ -91,7 +53,7 @@ def _fill_the_heap() -> list[object]:
 
 
 # An instance starts as a view of the snapshot, and pays for each page of it that it touches. So keep them few.
-_guest = Guest()
+_guest = Guest(sys.stdlib_module_names | {"_sysconfigdata__wasi_wasm32-wasi"})
 _rehearse(_guest)
 gc.collect()
 gc.freeze()

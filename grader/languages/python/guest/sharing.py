@@ -29,7 +29,7 @@ def shares_state(statements: list[CodeType]) -> bool:
     sets_attribute = holds_shared_object = makes_objects = orders_by_address = False
     for code in nested(statements):
         operations, names = code.co_code[::2], code.co_names
-        imported = {name for name in names if name in sys.modules} if _IMPORT in operations else set()
+        imported = set(filter(_is_library, names)) if _IMPORT in operations else set()
         if not _STATELESS.issuperset(imported) or any(map(_REACHES_OUT, names)):
             return True
         sets_attribute |= _STORE in operations or _DELETE in operations
@@ -38,6 +38,10 @@ def shares_state(statements: list[CodeType]) -> bool:
         orders_by_address |= _SET in operations or not _BY_ADDRESS.isdisjoint(names)
         holds_shared_object |= _IMPORT in operations or not _SHARED_BUILTINS.isdisjoint(names)
     return (sets_attribute and holds_shared_object) or (makes_objects and orders_by_address)
+
+
+def _is_library(name: str) -> bool:
+    return name in sys.modules or name.partition(".")[0] in sys.stdlib_module_names
 
 
 def nested(codes: list[CodeType]) -> Iterator[CodeType]:

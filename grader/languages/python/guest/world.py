@@ -1,6 +1,6 @@
 """Makes the guest an ordinary Python, but one in which time and chance are the same on every run.
 
-`prepare` runs once, while the image is built: a module that is not imported by then does not exist in the sandbox.
+`prepare` runs once, before the snapshot. Under wasmtime, a module that is not imported by then does not exist.
 """
 
 import builtins
@@ -24,7 +24,7 @@ _RECURSION_LIMIT = 1100
 _HIGHEST_RECURSION_LIMIT = 50_000
 _EPOCH_NS = 1_700_000_000 * 10**9
 _CLEARING = {"clear", "cls", "reset"}
-_NEVER_USEFUL = {"__main__", "antigravity", "ensurepip", "idlelib", "test", "tkinter", "turtledemo"}
+NEVER_USEFUL = {"__main__", "antigravity", "ensurepip", "idlelib", "test", "tkinter", "turtledemo"}
 
 
 class Clock:
@@ -48,14 +48,14 @@ class World:
         self._entropy: random.Random | None = None
         self._set_recursion_limit = sys.setrecursionlimit
 
-    def prepare(self) -> None:
+    def prepare(self, modules: Iterable[str]) -> None:
         self._replace_time()
         self._replace_chance()
         # The C version of datetime would read the clock behind `time`'s back.
         sys.modules.update(_datetime=None, _zoneinfo=None)  # type: ignore[call-overload]
         with warnings.catch_warnings(), contextlib.redirect_stdout(io.StringIO()):
             warnings.simplefilter("ignore")
-            _import_all(sys.stdlib_module_names | {"_sysconfigdata__wasi_wasm32-wasi"})
+            _import_all(modules)
         _allow_clearing_the_screen()
         _stand_in_for_jupyter()
         _refuse_the_network()
@@ -108,7 +108,7 @@ def _plain(function: Callable[..., object]) -> object:
 
 def _import_all(names: Iterable[str]) -> None:
     for name in sorted(names):
-        if name.rpartition(".")[2] in _NEVER_USEFUL:
+        if name.rpartition(".")[2] in NEVER_USEFUL:
             continue
         try:
             module = importlib.import_module(name)

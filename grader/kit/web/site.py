@@ -1,0 +1,124 @@
+"""The static site: a page, its worker, and one zip of all the Python that the worker runs."""
+
+import json
+import re
+from importlib import metadata
+from importlib.util import find_spec
+from pathlib import Path
+
+import yaml
+from jinja2 import Environment, StrictUndefined
+from markdown_it import MarkdownIt
+from markupsafe import Markup
+
+from grader.common.errors import UsageError
+from grader.common.files import read_tree, write_atomically, write_new
+from grader.exercise.model import Exercise
+from grader.kit.contents import EXERCISE_PATH, PACKAGE, exercise_files, zipped
+from grader.kit.stub import lone_stub
+from grader.kit.web import pyodide
+from grader.machines.fuel import submission_seconds
+from grader.render.statement import statement
+
+_HERE = Path(__file__).parent
+_PAGES = PACKAGE / "render" / "pages"
+_LIBRARIES = ("jinja2", "markupsafe")
+_RUN_IN_THE_WORKER = re.compile(
+    r"(?!exercise/template/|machines/wasmtime/|languages/cpp/)"
+    r"((common|model|exercise|submission|judging|machines|languages|feedback|grading|render)/.*\.py|render/pages/.*"
+    r"|(kit/(web/)?)?__init__\.py|kit/web/checker\.py)"
+)
+_MANIFEST = ".grader-site"
+_SPARE_SECONDS = 5
+
+
+def write(folder: Path, exercise: Exercise, pyodide_path: Path | None) -> None:
+    """A site that the grader wrote before is renewed, so that its address, and what students have typed, stay."""
+    contents = files(exercise, pyodide.read(pyodide_path) if pyodide_path else None)
+    contents[_MANIFEST] = "".join(f"{pyodide.checksum(each)} {name}\n" for name, each in contents.items()).encode()
+    manifest = folder / _MANIFEST
+    lines = manifest.read_text("utf-8").splitlines() if manifest.is_file() else []
+    ours = {name: checksum for checksum, _, name in (line.partition(" ") for line in lines) if name in contents}
+    ours = {name: checksum for name, checksum in ours.items() if (folder / name).is_file()}
+    for name, checksum in ours.items():
+        if pyodide.checksum((folder / name).read_bytes()) != checksum:
+            raise UsageError(
+                f"{folder / name} has been edited, so nothing was written; move it, or choose another folder"
+            )
+    renewed = [*ours, *[_MANIFEST] * bool(lines)]
+    write_new(folder, {name: content for name, content in contents.items() if name not in renewed})
+    for name in renewed:
+        write_atomically(folder / name, contents[name])
+
+
+def files(exercise: Exercise, own_pyodide: dict[str, bytes] | None) -> dict[str, bytes]:
+    python = zipped(_python(exercise))
+    settings = {
+        "name": exercise.name,
+        "file": exercise.task.file,
+        "stub": lone_stub(exercise),
+        "mostSeconds": submission_seconds(exercise) + _SPARE_SECONDS,
+        "mostBytes": 2**25,
+        "downloads": [
+            {"name": "grader.zip", "from": ["./"], "size": len(python), "integrity": pyodide.checksum(python)},
+            *(
+                {
+                    "name": name,
+                    "from": ["pyodide/"] if own_pyodide else pyodide.ADDRESSES,
+                    "size": size,
+                    "integrity": digest,
+                }
+                for name, (size, digest) in pyodide.FILES.items()
+            ),
+        ],
+    }
+    static = read_tree(_HERE / "static")
+    return {
+        **static,
+        "index.html": _page(static["index.html"], exercise, settings, "" if own_pyodide else pyodide.CDN),
+        "page.css": (_PAGES / "common.css").read_bytes() + static["page.css"],
+        **{path.name: path.read_bytes() for path in sorted((PACKAGE / "machines" / "browser").glob("*.js"))},
+        "codemirror.js": (_HERE / "codemirror" / "codemirror.js").read_bytes(),
+        "grader.zip": python,
+        "licences.txt": _licences(),
+        ".nojekyll": b"",  # Or else GitHub Pages takes the site for a blog's source.
+        **{f"pyodide/{name}": content for name, content in (own_pyodide or {}).items()},
+    }
+
+
+def _page(template: bytes, exercise: Exercise, settings: dict[str, object], other_host: str) -> bytes:
+    # A report is shown in a frame, which is under this policy as well as its own.
+    report_script = pyodide.checksum((_PAGES / "report.js").read_text("utf-8").encode())
+    policy = (
+        f"default-src 'none'; style-src 'self' 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'; "
+        f"script-src 'self' '{report_script}'; worker-src 'self'"
+    )
+    markdown = MarkdownIt("js-default").disable("image")
+    text = Markup(markdown.render(statement(exercise).partition("\n")[2]))
+    values = {"exercise": exercise, "statement": text, "settings": settings, "policy": policy, "other_host": other_host}
+    return (
+        Environment(autoescape=True, undefined=StrictUndefined).from_string(template.decode()).render(values).encode()
+    )
+
+
+def _python(exercise: Exercise) -> dict[str, bytes]:
+    paths = {path.relative_to(PACKAGE).as_posix(): path for path in sorted(PACKAGE.rglob("*.*"))}
+    found = {f"grader/{name}": path.read_bytes() for name, path in paths.items() if _RUN_IN_THE_WORKER.fullmatch(name)}
+    for library in _LIBRARIES:
+        spec = find_spec(library)
+        assert spec and spec.origin
+        found |= {f"{library}/{path.name}": path.read_bytes() for path in sorted(Path(spec.origin).parent.glob("*.py"))}
+    public = exercise_files(exercise, with_hidden=False)
+    settings = json.dumps(yaml.safe_load(public.pop(EXERCISE_PATH))).encode()
+    return found | public | {Path(EXERCISE_PATH).with_suffix(".json").as_posix(): settings}
+
+
+def _licences() -> bytes:
+    parts = [
+        f"Pyodide {pyodide.VERSION}\n\nMozilla Public License 2.0: https://mozilla.org/MPL/2.0/\n"
+        "Its source, and the licences of Python and the rest that it holds: https://github.com/pyodide/pyodide\n"
+    ]
+    for library in _LIBRARIES:
+        texts = (each.read_text("utf-8") for each in metadata.files(library) or () if each.name.startswith("LICENSE"))
+        parts.append(f"{library} {metadata.version(library)}\n\n{''.join(texts)}")
+    return "\n".join([*parts, (_HERE / "codemirror" / "licences.txt").read_text("utf-8")]).encode()
