@@ -14,7 +14,7 @@ from grader.grading.grade import grade, grader_failure
 from grader.model.report import Report, Severity, Status
 from grader.render import Adjusted, Context, html, labels, render
 
-# The headline's case is always replayed. This much more covers one of three items, and keeps a page near 20 kB.
+# The headline's case always has its lines. This much more covers one of three items, and the moves alone of the rest.
 _REPLAY_STEPS = 14
 
 
@@ -22,6 +22,7 @@ class Job(NamedTuple):
     number: int
     stem: str
     name: str
+    shown_id: str
     work: Work | None
     adjustment: Adjustment | None
     wants_text: bool
@@ -83,11 +84,19 @@ class Marker(NamedTuple):
             mark = Mark(result.status, None, printable(result.why))
             # The reason names other files of the download, so the student's own page has none of it.
             why = "It found no code to run." if result.status is Ungraded.NO_CODE else "It could not tell what to run."
-            page = html.page("ungraded", exercise=self.exercise, name=job.name, why=why, adjusted=adjusted, data=None)
+            page = html.page(
+                "ungraded",
+                exercise=self.exercise,
+                name=job.name,
+                student_id=job.shown_id,
+                why=why,
+                adjusted=adjusted,
+                data=None,
+            )
         else:
             mark = self._mark_of(result)
             (self.folder / report_name(job.stem, self.format)).write_bytes(render(result, self.format).encode())
-            page = render(result, "html", Context(adjusted=adjusted))
+            page = render(result, "html", Context(adjusted=adjusted, student_id=job.shown_id))
             text += render(result, "text") if job.wants_text else ""
         (self.folder / page_name(job.stem)).write_bytes(page.encode())
         return mark._replace(version=decision.version, used_earlier=decision.used_earlier, text=text)

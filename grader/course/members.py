@@ -30,6 +30,11 @@ class Member:
     def label(self) -> str:
         return labelled(self.name, self.id)
 
+    @property
+    def shown_id(self) -> str:
+        """For their own page. A site may hand a group's page to all its members, so that has nobody's id."""
+        return "" if self.group or self.id == self.name else self.id
+
 
 class Class(NamedTuple):
     members: list[Member]
@@ -44,7 +49,7 @@ def assemble(students: list[Student], roster: Roster | None, adjustments: list[A
     if adjustments:
         _adjust([*whole.members, *whole.absent], roster, adjustments)
     members = whole.members + [member for member in whole.absent if member.adjustment]
-    members.sort(key=lambda member: (names.words(member.name), member.name, member.id))
+    members.sort(key=lambda member: (names.order(member.name), member.name, names.order(member.id), member.id))
     return whole._replace(members=members, absent=[member for member in whole.absent if not member.adjustment])
 
 

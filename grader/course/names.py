@@ -6,7 +6,12 @@ import unicodedata
 from grader.common.text import printable
 
 # Letters that Unicode does not take for a plain letter with an accent.
-_PLAIN = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "ð": "d", "\u0131": "i", "æ": "ae", "œ": "oe", "þ": "th"})
+PLAIN_LETTERS = dict(zip("łøđðħŧ\u0131", "loddhti", strict=True)) | {"æ": "ae", "œ": "oe", "þ": "th", "ß": "ss"}
+_PLAIN = str.maketrans(PLAIN_LETTERS)
+# Cyrillic letters that Unicode puts after the Russian ones, each as just after the letter that it follows.
+_FOLLOWS = {0x491: 0x433, 0x452: 0x434, 0x454: 0x435, 0x455: 0x437, 0x456: 0x438, 0x458: 0x438}
+_FOLLOWS |= {0x459: 0x43B, 0x45A: 0x43D, 0x45B: 0x442, 0x45F: 0x447}
+_IN_ALPHABET = {letter: chr(before) + chr(letter) for letter, before in _FOLLOWS.items()}
 _ABOUT_THE_WORK = re.compile(
     r"(hanoi|towers?|towers?ofhanoi|sort|stacks?|solutions?|solver?|main|src|source|code|python|py|labs?|hw|homework"
     r"|assign(ment)?|ex(ercise)?|project|task|problem|part|question|week|final|new|old|fixed|copy|draft|backup|version"
@@ -21,6 +26,12 @@ def words(text: str) -> list[str]:
     if not text.isascii():
         text = re.sub("[\u0300-\u036f\u2019]", "", unicodedata.normalize("NFKD", text.casefold())).translate(_PLAIN)
     return re.sub(r"[\x00-/:-@\[-`{-\x7f]", " ", text.lower().replace("'", "")).split()
+
+
+def order(name: str) -> list[str]:
+    """Sorts as a register does: whatever the case, accents or punctuation, and with 9 before 10."""
+    padded = (re.sub("[0-9]+", lambda digits: digits[0].zfill(20), word) for word in words(name))
+    return [word.translate(_IN_ALPHABET) for word in padded]
 
 
 def squeezed(text: str) -> str:

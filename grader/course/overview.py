@@ -9,6 +9,7 @@ from statistics import fmean, median
 from typing import NamedTuple
 
 from grader.common.text import printable
+from grader.course import names
 from grader.course.marking import Mark
 from grader.course.members import Member
 from grader.exercise.model import Exercise
@@ -61,7 +62,7 @@ def files_csv(fates: list[Fate]) -> bytes:
         (node.path + "/" * isinstance(node, Folder), *((member.name, member.id) if member else ("", "")), what)
         for node, member, what in fates
     )
-    return _csv(("file", "student", "id", "fate"), sorted(rows))
+    return _csv(("file", "student", "id", "fate"), sorted(rows, key=lambda row: (names.order(row[0]), row)))
 
 
 def _csv(header: tuple[str, ...], rows: Iterable[tuple[object, ...]]) -> bytes:
@@ -101,5 +102,5 @@ def index_html(
         origin=origin,
         needs=needs,
         notes=notes,
-        data=None,
+        data={"plain": names.PLAIN_LETTERS},
     ).encode()

@@ -162,7 +162,7 @@ def _grade_members(
         # Each is read only when a worker is about to need it, so that memory does not grow with the class.
         for number, member in enumerate(everyone):
             wants_text = bool(member.student and member.student.site.takes_feedback_as_text)
-            job = Job(number, stems[number], member.name, None, member.adjustment, wants_text)
+            job = Job(number, stems[number], member.name, member.shown_id, None, member.adjustment, wants_text)
             if not member.student:
                 yield job
                 continue

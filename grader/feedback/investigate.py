@@ -41,12 +41,22 @@ def problem(outcome: Outcome) -> Problem:
 
 
 def investigated(program: Program, exercise: Exercise, outcomes: list[Outcome], found: list[Problem]) -> list[Problem]:
-    found = [each._replace(seen=_observe(program, each)) for each in found]
+    found = [observed(program, each) for each in found]
     if found:
         found[0] = found[0]._replace(
             diagnosis=causes.Diagnostician(program, exercise, found[0].outcome, outcomes).diagnosis()
         )
     return found
+
+
+def observed(program: Program, problem: Problem) -> Problem:
+    return problem._replace(seen=_observe(program, problem))
+
+
+def stuck_after(outcome: Outcome) -> int:
+    """Code that never stops moving is well into its loop once it has done twice what was needed."""
+    made = len(outcome.trace)
+    return made if made < 4096 else min(made, 4 * outcome.case.target_moves + 100)
 
 
 def _observe(program: Program, problem: Problem) -> Observation:
@@ -60,9 +70,5 @@ def _observe(program: Program, problem: Problem) -> Observation:
         seen = program.locate(outcome.case, len(outcome.trace), len(outcome.trace) + 1, then_stop=True)
         return seen if seen.frames else problem.seen
     if outcome.code in _HAS_NO_LINE_YET:
-        # Code that never stops moving is well into its loop once it has done twice what was needed.
-        made = len(outcome.trace)
-        return program.locate_stall(
-            outcome.case, made if made < 4096 else min(made, 4 * outcome.case.target_moves + 100)
-        )
+        return program.locate_stall(outcome.case, stuck_after(outcome))
     return problem.seen

@@ -1,54 +1,113 @@
-"""Records cases step by step, with the student's line and calls at each step, for a page to play."""
+"""Records cases for a page to play: the operations of each, and for as many as can be afforded their lines and calls.
 
-from itertools import zip_longest
+The operations are already known, so they cost only room. Lines need another run under a watcher.
+"""
 
 from grader.exercise.model import Exercise
 from grader.feedback import explain, investigate
 from grader.feedback.investigate import Problem
 from grader.judging.outcome import LIMITS, LOAD_FAILURES, Outcome
 from grader.languages.program import Program
-from grader.model import trace
 from grader.model.ending import Observation
-from grader.model.report import Replay, Step
+from grader.model.report import Code, Replay, Step
 
-_MOST_STEPS = 2100  # All of a ten-disk tower.
-_MOST_STEPS_OF_A_RUNAWAY = 200
+_MOST_PLACED = 4200  # All of a ten-disk tower, even if both tops are lifted for each move.
+_PLACED_OF_A_LONG_CASE = 400
+_STALL_STEPS = 2000  # Finding where code is stuck takes about as long as placing this many.
+# For each step of the budget, how many operations may be played without their lines. Fourteen then cover ten towers.
+_ROOM_PER_STEP = 300
+_MOST_ROOM = 250_000  # Ten towers that visit every position take 177,000, at a byte or two each.
+_ROOM_IF_UNPAIRED = 6  # The moves of such a trace are counted one by one, and each count is stored.
+_SHORTEST_CUT = 2100
 
 
 def record(
     program: Program, exercise: Exercise, outcomes: dict[int, Outcome], problems: list[Problem], budget: int
 ) -> tuple[Replay, ...]:
-    """The headline's case, and as many others as fit in a budget of steps. `outcomes` are by their cases' places."""
+    """The headline's case, and as many others as fit. `budget` is of steps with lines. `outcomes` are by place."""
     replays = []
     headline = problems[0].outcome if problems else None
     known = {id(problem.outcome): problem for problem in problems}
+    room = min(budget * _ROOM_PER_STEP, _MOST_ROOM)
     # Three items are the fewest that show a pattern.
     for place, outcome in sorted(outcomes.items(), key=lambda entry: abs(entry[1].case.n - 3)):
-        steps = min(len(outcome.trace), _MOST_STEPS_OF_A_RUNAWAY if outcome.code in LIMITS else _MOST_STEPS)
-        if outcome.code in LOAD_FAILURES or (outcome is not headline and max(steps, 2) > budget):
+        if outcome.code in LOAD_FAILURES:
             continue
-        budget -= max(steps, 2)
-        replays.append(_record(program, exercise, place, known.get(id(outcome)) or investigate.problem(outcome), steps))
+        end = investigate.stuck_after(outcome) if outcome.code in LIMITS else len(outcome.trace)
+        price = 1 if _is_paired(outcome) else _ROOM_IF_UNPAIRED
+        # A case that does not fit is cut, and leaves some room for the next.
+        length = end if end * price <= room else min(end, max(room // price // 4, _SHORTEST_CUT))
+        if length * price > room and outcome is not headline:
+            continue
+        room = max(0, room - length * price)
+        problem = known.get(id(outcome)) or investigate.problem(outcome)
+        moment = _moment(problem, end)
+        played = _around(moment if outcome.code else 0, length, range(end))
+        count = length if length <= _MOST_PLACED else _PLACED_OF_A_LONG_CASE
+        placed = range(0)
+        if outcome is headline or max(count, 2) <= budget:
+            budget -= max(count, 2)
+            placed = _around(moment if outcome.code else 0, count, played)
+        if id(outcome) not in known and _needs_a_run_to_place(problem):
+            if budget >= _STALL_STEPS:
+                budget -= _STALL_STEPS
+                problem = investigate.observed(program, problem)
+            else:
+                problem = problem._replace(seen=Observation())
+        replays.append(_record(program, exercise, place, problem, played, placed, moment))
     return tuple(sorted(replays, key=lambda replay: replay.case))
 
 
-def _record(program: Program, exercise: Exercise, place: int, problem: Problem, length: int) -> Replay:
-    outcome, mark = problem.outcome, problem.mark
-    first = 0 if mark is None or mark < length else min(mark - length // 2, len(outcome.trace) - length)
-    judge = outcome.judged_through(first - 1)
-    start = judge.position
-    shown = outcome.trace[first : first + length]
-    cut = length < len(outcome.trace)
+def _is_paired(outcome: Outcome) -> bool:
+    return 2 * outcome.moves == len(outcome.trace) and not outcome.case.puzzle.hand
+
+
+def _needs_a_run_to_place(problem: Problem) -> bool:
+    ending = problem.outcome.ending
+    return problem.mark is None and bool(ending.code) and not (ending.frames and ending.is_placed)
+
+
+def _moment(problem: Problem, end: int) -> int:
+    """That an item was dropped or copied shows only when the function returns, so that is what its finding draws."""
+    if problem.mark is None or problem.outcome.code in (Code.DROPPED_ITEM, Code.DUPLICATED_ITEM):
+        return end
+    return problem.mark + 1
+
+
+def _around(middle: int, length: int, within: range) -> range:
+    first = max(within.start, min(middle - length // 2, within.stop - length))
+    return range(first, first + length)
+
+
+def _record(
+    program: Program, exercise: Exercise, place: int, problem: Problem, played: range, placed: range, moment: int
+) -> Replay:
+    outcome = problem.outcome
     seen = Observation()
-    if shown:
-        seen = program.locate(outcome.case, first, first + length, then_stop=cut or not outcome.finished)
-    steps = []
-    for operation, meaning, where in zip_longest(shown, trace.operations(shown, start), seen.places[:length]):
-        judge.feed(operation)
-        is_push, stack, item = meaning
-        steps.append(Step(is_push, stack, item, judge.moves, *(where or (-1, 0))))
-    stop = tuple(
-        frame for frame in problem.seen.frames if frame.call and outcome.code is outcome.ending.code and not cut
+    if placed:
+        then_stop = placed.stop < len(outcome.trace) or not outcome.finished
+        seen = program.locate(outcome.case, placed.start, placed.stop, then_stop=then_stop)
+    return Replay(
+        case=place,
+        first=played.start,
+        start=outcome.judged_through(played.start - 1).position if played.start else outcome.case.puzzle.start,
+        operations=outcome.trace[played.start : played.stop],
+        total=len(outcome.trace),
+        moves=None if _is_paired(outcome) else _move_counts(outcome, played),
+        first_placed=placed.start,
+        steps=list(map(Step._make, seen.places[: len(placed)])),
+        calls=list(seen.calls),
+        mark=problem.mark,
+        moment=moment,
+        message=explain.message(exercise, outcome) if outcome.code else "",
+        frames=tuple(frame for frame in problem.seen.frames if frame.call),
     )
-    message = explain.message(exercise, outcome) if outcome.code else ""
-    return Replay(place, start, steps, list(seen.calls), None if mark is None else mark - first, message, cut, stop)
+
+
+def _move_counts(outcome: Outcome, played: range) -> list[int]:
+    judge = outcome.judged_through(played.start - 1)
+    counts = [judge.moves]
+    for operation in outcome.trace[played.start : played.stop]:
+        judge.feed(operation)
+        counts.append(judge.moves)
+    return counts

@@ -126,11 +126,8 @@ class CaseReport:
 
 
 class Step(NamedTuple):
-    is_push: bool
-    stack: int
-    item: int
-    moves: int
-    """How many have been made so far."""
+    """Where one operation came from."""
+
     call: int
     """Its place among the replay's calls, or -1 where that is not known."""
     line: int
@@ -145,19 +142,29 @@ class CallInProgress(NamedTuple):
 
 
 class Replay(NamedTuple):
-    """One case as the judge saw it, operation by operation, for a page to play."""
+    """One case as the judge saw it, for a page to play. Operations are numbered from the start of the whole trace."""
 
     case: int
     """Its place among the report's cases."""
+    first: int
+    """How many operations are left out before these."""
     start: Position
+    operations: str
+    total: int
+    """How many the whole trace has."""
+    moves: list[int] | None
+    """How many have been made at the start and after each operation. None if each pair of operations is a move."""
+    first_placed: int
     steps: list[Step]
+    """For the operations from `first_placed` on. Lines are dear, so they may cover only a part, or nothing."""
     calls: list[CallInProgress]
     mark: int | None
-    """The step that is the first bad or wasted move."""
+    """The operation that is the first bad or wasted move."""
+    moment: int
+    """After how many operations the stacks are as the finding shows them, or else the case is over."""
     message: str
-    cut: bool
-    stop: tuple[Frame, ...]
-    """Where the code was when an error or a limit ended it, after the last step."""
+    frames: tuple[Frame, ...]
+    """The calls that the finding shows."""
 
 
 @dataclass(frozen=True)

@@ -27,6 +27,7 @@ class Context(NamedTuple):
     """What goes before a finding's file to make a path from the current folder."""
     colour: bool = False
     adjusted: Adjusted | None = None
+    student_id: str = ""
 
     def repeating(self, finding: "Finding") -> str | None:
         return f"{self.command} --sizes {finding.n}" if self.command and finding.n is not None else None

@@ -1,77 +1,72 @@
 """One page that works offline: the verdict, and a replay of what the judge saw."""
 
+from typing import NamedTuple
+
 from grader.common.text import printable_lines, shorten
-from grader.model.report import CaseReport, CaseStatus, Replay, Report
-from grader.render import Context, html, labels, towers
+from grader.model.report import Replay, Report
+from grader.render import Context, html, labels, playback, towers
 
 _MOST_BYTES = 1_000_000
 _MOST_SOURCE_LINES = 2000
 _LONGEST_SOURCE_LINE = 300
 
 
+class _Source(NamedTuple):
+    file: str
+    first_line: int
+    lines: list[str]
+    left_out: int
+
+
 def render(report: Report, context: Context) -> str:
     replays, source_lines = report.replays, _MOST_SOURCE_LINES
-    # Only very odd code comes near the limit, so it is enough to halve everything until the page fits.
+    # Only very odd code comes near the limit, so it is enough to halve what is bulky until the page fits.
     while len((page := _page(report, context, replays, source_lines)).encode()) >= _MOST_BYTES and source_lines:
         longest = max((len(replay.steps) for replay in replays), default=0)
-        replays = tuple(_shortened(replay, longest // 2) for replay in replays)
+        replays = tuple(playback.with_fewer_lines(replay, longest // 2) for replay in replays)
         source_lines //= 2
     return page
 
 
-def _shortened(replay: Replay, most: int) -> Replay:
-    if len(replay.steps) <= most:
-        return replay
-    steps = replay.steps[:most]
-    calls = replay.calls[: max((step.call for step in steps), default=-1) + 1]
-    mark = replay.mark if replay.mark is not None and replay.mark < most else None
-    return replay._replace(steps=steps, calls=calls, mark=mark, cut=True, stop=())
-
-
 def _page(report: Report, context: Context, replays: tuple[Replay, ...], source_lines: int) -> str:
     cases = labels.named_cases(report)
-    played = [_played(replay, *cases[replay.case]) for replay in replays]
     headline = report.headline
     return html.page(
         "report",
         report=report,
         adjusted=context.adjusted,
+        student_id=context.student_id,
         cases=cases,
+        choices=playback.choices(cases, replays),
         labels=labels,
         positions=towers.positions(headline) if headline else {},
         repeat=context.repeating(headline) if headline else None,
-        sources=_sources(report, source_lines),
-        data={"stacks": report.stacks, "replays": played, "opening": _opening(report, replays)},
+        sources=_sources(report, replays, source_lines),
+        data=playback.data(report, replays),
     )
 
 
-def _played(replay: Replay, name: str, case: CaseReport) -> dict[str, object]:
-    stop = [
-        {"file": frame.file, "line": frame.line, "text": frame.call, "folded": frame.folded} for frame in replay.stop
+def _sources(report: Report, replays: tuple[Replay, ...], room: int) -> list[_Source]:
+    """The files that the page can point into. Of one that is too long, the part around the line that matters most."""
+    places = [
+        place for each in report.findings for place in ((each.file, each.line), (each.cause_file, each.cause_line))
     ]
-    total = (case.pushes or 0) + (case.pops or 0)
-    return replay._asdict() | {"name": name, "result": labels.result(case), "n": case.n, "stop": stop, "total": total}
-
-
-def _opening(report: Report, replays: tuple[Replay, ...]) -> int:
-    """The replay to open with: the headline's, or else one just large enough to show the pattern."""
-    cases = [report.cases[replay.case] for replay in replays]
-    headline = labels.headline_case(report)
-    failing = [place for place, case in enumerate(cases) if case is headline and case.status is CaseStatus.FAILED]
-    if failing:
-        return failing[0]
-    return min(range(len(cases)), key=lambda place: abs((cases[place].n or 0) - 4), default=0)
-
-
-def _sources(report: Report, room: int) -> list[tuple[str, list[str], int]]:
-    """(file, the lines shown, how many are not), for the files that the page can point into."""
-    named = [file for finding in report.findings for file in (finding.file, finding.cause_file)] + [
-        call.file for each in report.replays for call in each.calls
-    ]
-    files = []
-    for file in [name for name in dict.fromkeys(named) if name] or list(report.sources)[:5]:
-        lines = report.sources[file].rstrip().split("\n")
-        shown = "\n".join(shorten(line, _LONGEST_SOURCE_LINE) for line in lines[:room])
-        files.append((file, printable_lines(shown) if room else [], max(0, len(lines) - room)))
-        room = max(0, room - len(lines))
-    return files
+    for replay in replays:
+        places += [(frame.file, frame.line) for frame in replay.frames]
+        places += [(replay.calls[step.call].file, step.line) for step in replay.steps[:1] if step.call >= 0]
+        places += [(file, 1) for file in dict.fromkeys(call.file for call in replay.calls)]
+    wanted: dict[str, int] = {}
+    for file, line in places:
+        if file:
+            wanted.setdefault(file, line or 1)
+    wanted = wanted or dict.fromkeys(list(report.sources)[:5], 1)
+    texts = {file: report.sources[file].rstrip().split("\n") for file in wanted}
+    sources: dict[str, _Source] = {}
+    # The shortest first, so that the room which it does not need goes to the others.
+    for file, lines in sorted(texts.items(), key=lambda entry: len(entry[1])):
+        count = min(len(lines), room // (len(texts) - len(sources)))
+        first = max(0, min(wanted[file] - count // 2, len(lines) - count))
+        shown = "\n".join(shorten(line, _LONGEST_SOURCE_LINE) for line in lines[first : first + count])
+        sources[file] = _Source(file, first + 1, printable_lines(shown) if count else [], len(lines) - count)
+        room -= count
+    return [sources[file] for file in wanted]

@@ -1,6 +1,7 @@
 """Adjustments, and the folder of results."""
 
 import os
+import re
 import subprocess
 
 import pytest
@@ -122,3 +123,17 @@ class TestTheResultsFolder:
         done = subprocess.run(full, capture_output=True, text=True)
         assert (done.returncode, done.stderr.count("\n")) == (2, 1)
         assert snapshot(out) == before
+
+
+def test_names_are_in_the_order_of_a_register(grade):
+    names = ["ada", "Đặng", "Łukasz", "Mo", "pupil 9", "pupil 10", "Zoë", "Євген", "Жанна", "Яна"]
+    run = grade({f"{name}.py": CORRECT for name in names})
+    assert [row["student"] for row in run.table("grades.csv")] == names
+    assert [row["student"] for row in run.table("files.csv")] == names
+
+
+def test_a_page_has_its_own_id_and_nothing_of_the_class(grade):
+    files = {"parkada_4101_90001_solution.py": CORRECT, "wubo_4102_90002_notes.pdf": "%PDF-1.4"}
+    run = grade(files | {"team7_4103_90003_solution.py": CORRECT})
+    pages = [path.read_text("utf-8") for path in sorted((run.out / "students").glob("*.html"))]
+    assert [re.findall(r"\b410\d\b|index\.html", page) for page in pages] == [["4101"], [], ["4102"]]
