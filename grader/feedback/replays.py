@@ -40,14 +40,13 @@ def record(
         if length * price > room and outcome is not headline:
             continue
         room = max(0, room - length * price)
-        problem = known.get(id(outcome)) or investigate.problem(outcome)
+        count = length if length <= _MOST_PLACED else _PLACED_OF_A_LONG_CASE
+        has_lines = outcome is headline or max(count, 2) <= budget
+        budget -= max(count, 2) if has_lines else 0
+        problem = known.get(id(outcome)) or _problem(outcome, has_lines)
         moment = _moment(problem, end)
         played = _around(moment if outcome.code else 0, length, range(end))
-        count = length if length <= _MOST_PLACED else _PLACED_OF_A_LONG_CASE
-        placed = range(0)
-        if outcome is headline or max(count, 2) <= budget:
-            budget -= max(count, 2)
-            placed = _around(moment if outcome.code else 0, count, played)
+        placed = _around(moment if outcome.code else 0, count * has_lines, played)
         if id(outcome) not in known and _needs_a_run_to_place(problem):
             if budget >= _STALL_STEPS:
                 budget -= _STALL_STEPS
@@ -60,6 +59,13 @@ def record(
 
 def _is_paired(outcome: Outcome) -> bool:
     return 2 * outcome.moves == len(outcome.trace) and not outcome.case.puzzle.hand
+
+
+def _problem(outcome: Outcome, has_lines: bool) -> Problem:
+    """To find the first wasted move takes a search, which is as dear as lines are."""
+    if outcome.code is Code.NOT_OPTIMAL and not has_lines:
+        return Problem(outcome, None, Observation())
+    return investigate.problem(outcome)
 
 
 def _needs_a_run_to_place(problem: Problem) -> bool:

@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import re
 from functools import cache
 from pathlib import Path
 
@@ -29,6 +30,8 @@ def _load(name: str) -> tuple[Template, dict[str, object]]:
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     files = (_PAGES / file for file in (f"{name}.js", "common.css", f"{name}.css"))
     script, common, own = (file.read_text("utf-8") if file.exists() else "" for file in files)
+    if name == "report":  # A class has thousands of these, so they go without indents and comments.
+        script = re.sub(r"(?m)^ *(//.*\n)?", "", script)
     # Should escaping ever fail, the browser still runs no script but this one, and fetches nothing.
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     policy = f"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{digest}'"
