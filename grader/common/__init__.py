@@ -1,1 +1,1 @@
-"""Errors, harmless text and whole files: helpers that know nothing of grading."""
+"""Errors, harmless text, whole files and progress: helpers that know nothing of grading."""

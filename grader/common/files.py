@@ -37,6 +37,7 @@ def write_new(folder: Path, contents: dict[str, bytes]) -> None:
 
 
 def read_tree(folder: Path) -> dict[str, bytes]:
-    """The files under one of the package's own folders."""
-    paths = sorted(path for path in folder.rglob("*") if path.is_file() and "__pycache__" not in path.parts)
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+    """The files under one of the package's own folders, less what tools have left there."""
+    names = sorted(path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
+    own = (name for name in names if not any(part.startswith((".", "__pycache__")) for part in name.parts))
+    return {name.as_posix(): (folder / name).read_bytes() for name in own}

@@ -2,7 +2,7 @@
 
 from grader.common.text import counted
 from grader.exercise.answers import RETURNED
-from grader.exercise.model import Case, Exercise
+from grader.exercise.model import Case, Exercise, Withheld
 from grader.model.protocol import Requirement, Way
 
 STACK_OPERATIONS = (
@@ -24,6 +24,14 @@ def allowed_moves(exercise: Exercise) -> str:
 
 def hidden_note(count: int) -> str:
     return f"This exercise has {counted(count, 'hidden case')}, of which only the points are shown."
+
+
+def withheld_note(withheld: Withheld) -> str:
+    total = "" if withheld.full_marks is None else f" Full marks are {withheld.full_marks}."
+    return (
+        f"More cases exist: this check leaves out {counted(withheld.cases, 'hidden case')}, "
+        f"worth {withheld.points} point{'s' * (withheld.points != 1)}.{total}"
+    )
 
 
 def hand(exercise: Exercise) -> str:

@@ -125,10 +125,12 @@ def read(path: Path, extended_by: tuple[Path, ...] = ()) -> Document:
     from grader.exercise.parsing import parse  # A browser has no YAML library, and is given the settings.
 
     document = Document(path)
-    document.data = parse(path, document._places)
-    if not document.is_verified:
-        from grader.exercise.schema import mistakes  # jsonschema takes longer to load than grading does.
+    if document.is_verified:
+        document.data = parse(path, document._places)
+    else:
+        from grader.exercise.schema import mistakes, types_at  # jsonschema takes longer to load than grading does.
 
+        document.data = parse(path, document._places, types_at)
         if found := mistakes(document.data):
             # A misspelt key is also a missing one, and the spelling is the thing to mend.
             first = min(found, key=lambda mistake: (mistake.is_omission, document.place(mistake.key)[1]))

@@ -7,8 +7,9 @@ from grader.common.errors import UsageError
 from grader.common.text import printable
 from grader.exercise.cases import CaseMaker
 from grader.exercise.document import FILE_NAME, Document, locate, read
-from grader.exercise.model import Exercise
+from grader.exercise.model import Case, Exercise, Withheld
 from grader.exercise.task import read_task
+from grader.model import points
 from grader.model.protocol import Cause, Requirement
 
 _REQUIRED = ("stacks", "goal", "points")
@@ -63,7 +64,16 @@ def build(document: Document, sizes: str | None = None, call: str | None = None)
         examples=_beside(document, "examples") if "examples" in data else path.parent / "examples",
         files=(*document.files, *(each.path for each in task.course_files)),
         settings=data,
+        withheld=_withheld(document, cases if sizes is None else None),
     )
+
+
+def _withheld(document: Document, all_cases: tuple[Case, ...] | None) -> Withheld | None:
+    if not (written := document.data.get("withheld")):
+        return None
+    worth = points.rounded(written["points"])
+    full_marks = points.total([worth, *(case.max_score for case in all_cases)]) if all_cases else None
+    return Withheld(int(written["cases"]), worth, full_marks)
 
 
 def _beside(document: Document, key: str) -> Path:

@@ -86,6 +86,15 @@ class Case(NamedTuple):
         return points.total((self.solved_points, self.optimal_points))
 
 
+class Withheld(NamedTuple):
+    """The hidden cases that a students' copy of an exercise leaves out."""
+
+    cases: int
+    points: float
+    full_marks: float | None
+    """With them. Unknown once other sizes have been chosen."""
+
+
 @dataclass(frozen=True)
 class Exercise:
     name: str
@@ -111,6 +120,7 @@ class Exercise:
     """Its own file, then those that it extends, then its driver and what it provides."""
     settings: dict[str, Any]
     """The file's contents, with `extends` and the command line's options applied."""
+    withheld: Withheld | None = None
 
     @property
     def max_score(self) -> float:

@@ -1,5 +1,7 @@
 """Parses the YAML of one exercise file."""
 
+import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -10,16 +12,20 @@ from grader.exercise.places import Places, fault_at
 
 _MOST_BYTES = 256 * 2**10
 _DEEPEST = 8
+_WHOLE = r"[-+]?[0-9](_?[0-9]){0,100}"
+_DECIMAL = r"[-+]?([0-9]{1,100}(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]{1,2})?"
+
+TypesAt = Callable[[Key], list[str]]
 
 
-def parse(path: Path, places: Places) -> dict[str, Any]:
-    """Fills in `places` too."""
+def parse(path: Path, places: Places, types_at: TypesAt | None = None) -> dict[str, Any]:
+    """Fills in `places` too. `types_at` gives the schema's types for a key, which decide what a bare word is."""
     with path.open("rb") as stream:
         content = stream.read(_MOST_BYTES + 1)
     if len(content) > _MOST_BYTES:
         raise fault_at(path, 1, f"an exercise file may have at most {_MOST_BYTES // 2**10} kB")
     try:
-        loader = _Loader(content, path, places)
+        loader = _Loader(content, path, places, types_at)
         root = loader.get_single_node()
         data = loader.value(root, ()) if root else None
     except yaml.MarkedYAMLError as error:
@@ -44,10 +50,11 @@ def parse(path: Path, places: Places) -> dict[str, Any]:
 class _Loader(yaml.SafeLoader):
     """Refuses what YAML would let by in silence: a repeated key, an alias, 010 for 8, 1:30 for 90."""
 
-    def __init__(self, content: bytes, path: Path, places: Places) -> None:
+    def __init__(self, content: bytes, path: Path, places: Places, types_at: TypesAt | None) -> None:
         super().__init__(content)
         self._path = path
         self._places = places
+        self._types_at = types_at
         self._depth = 0
 
     def compose_node(self, parent: Any, index: Any) -> Any:
@@ -60,6 +67,11 @@ class _Loader(yaml.SafeLoader):
         node = super().compose_node(parent, index)
         self._depth -= 1
         return node
+
+    def _is_bare(self, node: Any) -> bool:
+        """Written with no quotes and no tag, so that YAML has only guessed its type."""
+        guess = self.resolve(yaml.ScalarNode, node.value, (True, False))  # type: ignore[no-untyped-call]
+        return bool(node.value and not node.style and node.tag == guess)
 
     def value(self, node: yaml.Node, key: Key) -> Any:
         path, places = self._path, self._places
@@ -77,6 +89,8 @@ class _Loader(yaml.SafeLoader):
                 places[inner] = (path, line)
                 mapping[name] = self.value(item, inner)
             return mapping
+        if self._types_at and self._is_bare(node) and (typed := _typed(node.value, self._types_at(key))) is not None:
+            return typed
         try:
             if node.tag.endswith(":int"):
                 return int(node.value, 10)
@@ -87,3 +101,15 @@ class _Loader(yaml.SafeLoader):
             return self.construct_object(node)
         except (ValueError, KeyError):
             return node.value
+
+
+def _typed(word: str, types: list[str]) -> str | float | None:
+    """None leaves it to YAML. Where both text and a number will do, the first of the types says what 007 is."""
+    takes_number = "integer" in types or "number" in types
+    prefers_text = types[:1] == ["string"]
+    if takes_number and re.fullmatch(_WHOLE, word):
+        return word if prefers_text and re.fullmatch("0[0-9]+", word) else int(word)
+    if takes_number and not prefers_text and re.fullmatch(_DECIMAL, word):
+        number = float(word)
+        return int(number) if "integer" in types and "e" in word.lower() and number.is_integer() else number
+    return word if "string" in types else None

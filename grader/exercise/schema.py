@@ -2,6 +2,7 @@
 
 import json
 from difflib import get_close_matches
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -28,6 +29,25 @@ class Mistake(NamedTuple):
     advice: str
 
 
+@cache
+def _schema() -> Any:
+    return json.loads(SCHEMA.read_bytes())
+
+
+def types_at(key: Key) -> list[str]:
+    """What may stand at this key, in the schema's order. Nothing, for a key that it does not know."""
+    schema = _schema()
+    for part in key:
+        if isinstance(part, int):
+            schema = schema.get("items") or {}
+        else:
+            schema = schema.get("properties", {}).get(part) or schema.get("additionalProperties") or {}
+        while "$ref" in schema:
+            schema = _schema()["$defs"][schema["$ref"].rpartition("/")[2]]
+    types = schema.get("type", ["string"] if "enum" in schema else [])
+    return [types] if isinstance(types, str) else types
+
+
 def mistakes(data: dict[str, Any]) -> list[Mistake]:
     version = data.get("schema_version", FORMAT_VERSION)
     if version != FORMAT_VERSION or type(version) is not int:
@@ -35,7 +55,7 @@ def mistakes(data: dict[str, Any]) -> list[Mistake]:
             f"this grader reads format {FORMAT_VERSION}, not {version!r}; upgrade it, or write {FORMAT_VERSION} here"
         )
         return [Mistake(False, ("schema_version",), advice)]
-    validator = Draft202012Validator(json.loads(SCHEMA.read_bytes()))
+    validator = Draft202012Validator(_schema())
     return [Mistake(error.validator == "required", *_explain(error)) for error in validator.iter_errors(data)]
 
 

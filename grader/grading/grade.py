@@ -9,7 +9,7 @@ from pathlib import Path
 
 from grader.common.errors import GraderError
 from grader.common.text import printable
-from grader.exercise.description import hidden_note
+from grader.exercise.description import hidden_note, withheld_note
 from grader.exercise.loading import load_exercise
 from grader.exercise.model import Case, Exercise
 from grader.feedback import explain, investigate, replays, wording
@@ -126,6 +126,7 @@ def _scored(
     cases = tuple(case_report(*pair, terms or Terms()) for pair in zip_longest(exercise.cases, outcomes or ()))
     has_passed = all(case.status is CaseStatus.PASSED for case in cases)
     hidden, skipped = sum(case.hidden for case in cases), (outcomes or []).count(None)
+    notes = (wording.skipped_note(skipped),) * bool(skipped) + (hidden_note(hidden),) * bool(hidden)
     return Report(
         exercise.name,
         submission.name,
@@ -133,7 +134,7 @@ def _scored(
         points.total(case.score for case in cases),
         exercise.max_score,
         cases=cases,
-        notes=(wording.skipped_note(skipped),) * bool(skipped) + (hidden_note(hidden),) * bool(hidden),
+        notes=(*notes, withheld_note(exercise.withheld)) if exercise.withheld else notes,
         stacks=exercise.labels if outcomes else (),
         sources=submission.files,
     )

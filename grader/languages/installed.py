@@ -1,18 +1,25 @@
 """The languages as they run on this computer."""
 
 from functools import partial
+from pathlib import Path
 
+from grader.common.errors import GraderError
 from grader.languages.program import Language
 from grader.languages.python import image
 from grader.languages.python.program import PythonProgram
-from grader.machines.wasmtime.cache import PortableImage
 from grader.machines.wasmtime.instance import WasmtimeMachine
 
 
-def python_image() -> PortableImage:
-    fingerprint = image.source_fingerprint()
-    shipped = image.shipped(fingerprint)
-    return PortableImage(shipped.name, lambda folder: shipped) if shipped else PortableImage(fingerprint, image.build)
+def python_image() -> Path:
+    if shipped := image.shipped(image.source_fingerprint()):
+        return shipped
+    from grader.common.progress import building
+
+    try:
+        with building("the image of the edited guest"):
+            return image.renew()
+    except (RuntimeError, OSError) as error:
+        raise GraderError(f"the sandbox could not be built ({error})") from None
 
 
 PYTHON_MACHINE = WasmtimeMachine(python_image)

@@ -15,6 +15,8 @@ def render(report: Report, context: Context) -> str:
     for name, value in (("status", report.status), ("score", report.score), ("max_score", report.max_score)):
         if value is not None:
             SubElement(properties, "property", name=name, value=str(value))
+    for note in report.notes:
+        SubElement(properties, "property", name="note", value=note)
     if report.status is Status.GRADER_ERROR:
         test = SubElement(suite, "testcase", classname=report.exercise, name="the grader")
         SubElement(test, "error", message=report.findings[0].message).text = feedback
@@ -29,7 +31,7 @@ def render(report: Report, context: Context) -> str:
             SubElement(test, "failure", message=summary).text = summary
         elif case.status is CaseStatus.SKIPPED:
             SubElement(test, "skipped", message=summary).text = summary
-        SubElement(test, "system-out").text = summary
+        SubElement(test, "system-out").text = "\n".join([summary, *report.notes])
     for count, tag in (("tests", "testcase"), ("failures", "failure"), ("errors", "error"), ("skipped", "skipped")):
         suite.set(count, str(len(suite.findall(f".//{tag}"))))
     indent(root)

@@ -79,8 +79,9 @@ class _Screen:
         return [*lines, "  Calls in progress, outermost first:", *chain] if chain else lines
 
     def _table(self) -> list[str]:
+        notes = [line for note in self._report.notes for line in _wrapped(note, 2)]
         if self._report.status in (Status.NOT_RUN, Status.GRADER_ERROR):
-            return []
+            return notes
         cases = self._report.cases
         runs = [list(run) for _, run in groupby(cases, lambda case: (case.hidden, labels.result(case)))]
         if len(runs) > self._room:
@@ -93,7 +94,6 @@ class _Screen:
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         lines = ["  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
         styles = [_GREEN if run[0].status is CaseStatus.PASSED else _RED for run in runs]
-        notes = [line for note in self._report.notes for line in _wrapped(note, 2)]
         return [lines[0], *map(self._paint, lines[1:], styles), *notes]
 
     def _others(self, findings: tuple[Finding, ...]) -> list[str]:

@@ -4,9 +4,10 @@ import re
 from textwrap import dedent, fill
 
 from grader.common.errors import UsageError
-from grader.common.text import plural, printable, printable_lines, ranges
+from grader.common.text import counted, plural, printable, printable_lines, ranges
 from grader.exercise import description
 from grader.exercise.model import Exercise
+from grader.model import points
 from grader.model.protocol import Way
 
 _LAYOUTS = {
@@ -122,4 +123,10 @@ def _marks(exercise: Exercise) -> list[str]:
         sentences.append("A whole tower on the wrong stack may earn part of that.")
     if hidden := sum(case.hidden for case in exercise.cases):
         sentences.append(description.hidden_note(hidden))
-    return [*sentences, f"Full marks are {exercise.max_score}."]
+    if withheld := exercise.withheld:
+        sentences.append(
+            f"There {'is' if withheld.cases == 1 else 'are'} also {counted(withheld.cases, 'hidden case')}, "
+            f"worth {withheld.points}, which your own checks leave out."
+        )
+    full_marks = points.total([exercise.max_score, withheld.points if withheld else 0])
+    return [*sentences, f"Full marks are {full_marks}."]

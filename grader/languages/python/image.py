@@ -23,14 +23,34 @@ def source_fingerprint() -> str:
 
 def shipped(fingerprint: str) -> Path | None:
     """There is none in a checkout whose guest has been edited."""
-    return next(HERE.glob(f"image-{fingerprint}-*.wasm"), None)
+    return min(HERE.glob(f"image-{fingerprint}-*.wasm"), default=None)
+
+
+def renew() -> Path:
+    """Build it in the checkout, so that every cache, starter and wheel made from there has the very same one."""
+    import tempfile
+
+    fingerprint = source_fingerprint()
+    # Beside its place, so that it gets there in one step; and hidden, so that it is never packed.
+    with tempfile.TemporaryDirectory(prefix=".image-build-", dir=HERE) as scratch:
+        built = build(Path(scratch))
+        if built_meanwhile := shipped(fingerprint):
+            return built_meanwhile
+        for stale in HERE.glob("image-*.wasm"):
+            stale.unlink(missing_ok=True)
+        return built.replace(HERE / built.name)
 
 
 def build(folder: Path) -> Path:
     """Build in an empty folder, in a process of its own so that its memory goes back. Failure is a RuntimeError."""
     import shutil
     import subprocess
+    from importlib.util import find_spec
 
+    if not find_spec("componentize_py"):
+        raise RuntimeError(
+            "no image fits the guest's source; install the grader again, with `pip install -e` to edit it"
+        )
     shutil.copytree(_GUEST, folder / "app" / "_guest", ignore=shutil.ignore_patterns("__pycache__"))
     (folder / "app" / "grader" / "model").mkdir(parents=True)
     for package in ("grader", "grader/model"):

@@ -1,54 +1,65 @@
-"""Keeps the compiled image in a cache, and builds it when it is missing, damaged or refused.
+"""Keeps large files that are slow to make. Each is built when it is missing, damaged or refused.
 
-The image is native code, so it lives only in a folder that nobody else can write to. Beside it lies a seal: its
+They may be native code, so they live only in a folder that nobody else can write to. Beside each lies a seal: its
 checksum, and its size and times when that was last checked. Reading it all would take longer than grading does, so
-the checksum is taken again only when those have changed.
+the checksum is taken again only when those have changed. The seal's own time says when the file was last used.
 """
 
 import os
+import re
 import sys
+import time
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
-
-import wasmtime
-from wasmtime import Engine, WasmtimeError
-from wasmtime.component import Component
+from typing import NamedTuple, TypeVar
 
 from grader.common.errors import GraderError
 from grader.common.files import write_atomically
-from grader.machines.wasmtime.engine import is_cramped
 
-_COMPILE = "import sys; from grader.machines.wasmtime.engine import compile_image; compile_image(*sys.argv[1:])"
-_NEEDS = "about 600 MB of memory, 100 MB of disk and 2 GB of address space (see `ulimit -v`)"
-_IMAGES_KEPT = 3  # Several versions of the grader may share a cache.
+_DAY = 24 * 60 * 60
+_LONGEST_DISUSE = 60 * _DAY
 _LONGEST_BUILD_SECONDS = 600
+# GRADER_CACHE may name a folder that holds other things too, so only names like these are ever removed.
+_OUR_NAME = r"([a-z-]+-[0-9a-f]{16})\.[\w.-]+"
+
+Opened = TypeVar("Opened")
 
 
-class PortableImage(NamedTuple):
+class Entry(NamedTuple):
     name: str
-    """Changes whenever the image does."""
-    obtain: Callable[[Path], Path]
-    """Returns its file, which it may build in this empty folder. Failure is a RuntimeError."""
+    """As `file_name` makes it."""
+    title: str
+    """What the user is told is being built, such as "the sandbox"."""
+    build: Callable[[Path], Path]
+    """Makes the file in this empty folder, and returns it. It may fetch other entries."""
 
 
-def load(engine: Engine, portable: PortableImage) -> Component:
-    name = f"sandbox-{_fingerprint(portable)}.cwasm"
+def file_name(kind: str, recipe: bytes, suffix: str) -> str:
+    """`kind` is lower-case words with dashes. `recipe` must change whenever the file would."""
+    return f"{kind}-{zlib.crc32(recipe):08x}{zlib.adler32(recipe):08x}{suffix}"
+
+
+def fetch(entry: Entry, opener: Callable[[Path], Opened]) -> Opened:
+    """What `opener` makes of the file. It refuses a stored one with a ValueError, and the file is then built again."""
     troubles = []
-    for folder in _cache_folders():
+    for folder in _folders():
         try:
             _require_private(folder)
-            return _open(engine, folder / name) or _build(engine, portable, folder / name)
+            path = folder / entry.name
+            opened = _open(path, opener)
+            return _build(entry, path, opener) if opened is None else opened
         except OSError as error:
             troubles.append(f"{folder}: {error.strerror or error}")
-    raise GraderError(f"the sandbox cannot be cached ({'; '.join(troubles)}). Set GRADER_CACHE to a folder of your own")
+    raise GraderError(
+        f"{entry.title} cannot be cached ({'; '.join(troubles)}). Set GRADER_CACHE to a folder of your own"
+    )
 
 
-def _cache_folders() -> Iterator[Path]:
+def _folders() -> Iterator[Path]:
     if chosen := os.environ.get("GRADER_CACHE"):
-        yield Path(chosen).absolute()
+        yield _expanded(chosen)
         return
     from platformdirs import user_cache_path
 
@@ -63,6 +74,14 @@ def _cache_folders() -> Iterator[Path]:
         yield Path(gettempdir(), f"stack-grader-{os.geteuid()}")
 
 
+def _expanded(chosen: str) -> Path:
+    """A CI file hands over `~` and `$HOME` as they are written, with no shell in between."""
+    folder = os.path.expanduser(os.path.expandvars(chosen))  # noqa: PTH111 (Path's raises for an unknown user)
+    if folder.startswith(("~", "$", "%")):
+        raise GraderError(f"GRADER_CACHE is {chosen}, whose start means nothing here. Give the folder's full path")
+    return Path(folder).absolute()
+
+
 def _require_private(folder: Path) -> None:
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     if sys.platform != "win32":  # There, both the usual and the temporary folder are inside the user's profile.
@@ -71,92 +90,94 @@ def _require_private(folder: Path) -> None:
             raise PermissionError("other users can write to it")
 
 
-def _fingerprint(portable: PortableImage) -> str:
-    """Changes whenever the compiled image would."""
-    # The record folder's name holds the version. importlib.metadata would add a quarter to the time of a check.
-    records = sorted(name for name in os.listdir(Path(wasmtime.__file__).parent.parent) if name.startswith("wasmtime-"))  # noqa: PTH208
-    whole = repr((sys.platform, portable.name, records, is_cramped())).encode()
-    whole += Path(__file__).with_name("engine.py").read_bytes()
-    return f"{zlib.crc32(whole):08x}{zlib.adler32(whole):08x}"
-
-
-def _open(engine: Engine, image: Path) -> Component | None:
+def _open(path: Path, opener: Callable[[Path], Opened]) -> Opened | None:
+    seal = path.with_suffix(".seal")
     try:
-        checksum, _, state = image.with_suffix(".seal").read_text("ascii").partition(" ")
-        if state != _state(image):
-            if checksum != _checksum(image):
-                return None
+        checksum, _, state = seal.read_text("ascii").partition(" ")
+        has_changed = state != _state(path)
+        if has_changed and checksum != _checksum(path):
+            return None
+        if has_changed or time.time() - seal.stat().st_mtime > _DAY:
             with suppress(OSError):  # A cache that cannot be written to is still good to read.
-                _seal(image, checksum)
-        return _deserialize(engine, image)
-    except (OSError, ValueError, WasmtimeError):
+                _seal(path, checksum)
+                _evict(path.parent)
+        return opener(path)
+    except (OSError, ValueError):
         return None
 
 
-def _deserialize(engine: Engine, image: Path) -> Component:
-    try:
-        return Component.deserialize_file(engine, str(image))
-    except WasmtimeError:
-        # Mapping the file is quickest, but a `noexec` mount forbids that, and so does Wine.
-        return Component.deserialize(engine, image.read_bytes())
-
-
-def _state(image: Path) -> str:
-    status = image.stat()
+def _state(path: Path) -> str:
+    status = path.stat()
     return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
 
 
-def _checksum(image: Path) -> str:
+def _checksum(path: Path) -> str:
     import hashlib
 
-    return hashlib.sha256(image.read_bytes()).hexdigest()
+    digest = hashlib.sha256()
+    with path.open("rb") as stream:
+        while piece := stream.read(2**20):
+            digest.update(piece)
+    return digest.hexdigest()
 
 
-def _seal(image: Path, checksum: str) -> None:
-    write_atomically(image.with_suffix(".seal"), f"{checksum} {_state(image)}".encode())
+def _seal(path: Path, checksum: str) -> None:
+    write_atomically(path.with_suffix(".seal"), f"{checksum} {_state(path)}".encode())
 
 
-def _compile(portable: PortableImage, folder: Path) -> Path:
-    """In a process of its own, so that its memory goes back when it ends."""
-    import subprocess
-
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(os.path.isabs, sys.path)), "RUST_BACKTRACE": "0"}
-    try:
-        command = [sys.executable, "-c", _COMPILE, str(portable.obtain(folder)), "image.cwasm"]
-    except RuntimeError as error:
-        raise GraderError(f"the sandbox could not be built ({error})") from None
-    done = subprocess.run(command, cwd=folder, env=environment, stdin=subprocess.DEVNULL, capture_output=True)
-    if done.returncode:
-        said = " ".join(done.stderr.decode(errors="replace").split())[-300:] or f"exit status {done.returncode}"
-        raise GraderError(f"the sandbox could not be built ({said}). That takes {_NEEDS}")
-    return folder / "image.cwasm"
-
-
-def _build(engine: Engine, portable: PortableImage, image: Path) -> Component:
-    import shutil
+def _build(entry: Entry, path: Path, opener: Callable[[Path], Opened]) -> Opened:
     import tempfile
 
     from filelock import FileLock
 
-    folder = image.parent
-    with tempfile.TemporaryFile(dir=folder):  # Promise nothing for a folder that turns out to be read-only.
-        print("Building the sandbox. This happens once and takes some seconds...", file=sys.stderr, flush=True)
-    with FileLock(folder / "sandbox.lock", timeout=_LONGEST_BUILD_SECONDS):
-        if built_meanwhile := _open(engine, image):
+    from grader.common.progress import building
+
+    folder, prefix = path.parent, f"{path.stem}.build-"
+    tempfile.TemporaryFile(dir=folder).close()  # Promise nothing for a folder that turns out to be read-only.
+    with building(entry.title), FileLock(path.with_suffix(".lock"), timeout=_LONGEST_BUILD_SECONDS):
+        if (built_meanwhile := _open(path, opener)) is not None:
             return built_meanwhile
-        for abandoned in folder.glob("sandbox-build-*"):
-            shutil.rmtree(abandoned, ignore_errors=True)
-        with tempfile.TemporaryDirectory(prefix="sandbox-build-", dir=folder, ignore_cleanup_errors=True) as scratch:
-            compiled = _compile(portable, Path(scratch))
-            checksum = _checksum(compiled)
-            compiled.chmod(0o644)
-            with compiled.open("r+b") as stream:
-                os.fsync(stream.fileno())  # Else a power cut could leave a sealed image with a hole in it.
-            compiled.replace(image)
-        _seal(image, checksum)
-        for old in sorted(folder.glob("sandbox-*.cwasm"), key=os.path.getmtime)[:-_IMAGES_KEPT]:
-            with suppress(OSError):  # Windows will not remove one that is in use.
-                old.unlink()
-                old.with_suffix(".seal").unlink()
-        print("The sandbox is ready.", file=sys.stderr, flush=True)
-        return _deserialize(engine, image)
+        for abandoned in folder.glob(f"{prefix}*"):
+            _remove(abandoned)
+        _evict(folder, but=path.stem)  # First, since the disk may be short of room.
+        with tempfile.TemporaryDirectory(prefix=prefix, dir=folder, ignore_cleanup_errors=True) as scratch:
+            built = entry.build(Path(scratch))
+            checksum = _checksum(built)
+            built.chmod(0o644)
+            with built.open("r+b") as stream:
+                os.fsync(stream.fileno())  # Else a power cut could leave a sealed file with a hole in it.
+            built.replace(path)
+        _seal(path, checksum)
+        try:
+            return opener(path)
+        except ValueError as error:
+            raise GraderError(f"{entry.title} was built, but cannot be opened ({error})") from None
+
+
+def _evict(folder: Path, but: str = "") -> None:
+    """By disuse alone, so that however many versions share a cache, none pushes out another."""
+    entries: dict[str, list[Path]] = {}
+    for path in folder.iterdir():
+        if (match := re.fullmatch(_OUR_NAME, path.name)) and match[1] != but:
+            entries.setdefault(match[1], []).append(path)
+    for paths in entries.values():
+        with suppress(OSError):  # Another process may be removing them too.
+            is_ours = any(path.suffix in (".seal", ".lock") for path in paths)
+            if is_ours and time.time() - max(map(_last_use, paths)) > _LONGEST_DISUSE:
+                for path in sorted(paths, key=lambda path: path.suffix == ".seal"):
+                    _remove(path)
+
+
+def _last_use(path: Path) -> float:
+    status = path.lstat()
+    # The first release does not renew its seals, but most file systems note that it has read them.
+    return max(status.st_mtime, status.st_atime) if path.suffix == ".seal" else status.st_mtime
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir():
+        import shutil
+
+        shutil.rmtree(path, ignore_errors=True)
+    else:
+        path.unlink()  # Windows will not remove one that is in use.

@@ -1,17 +1,26 @@
-"""The wasmtime settings, which must be the same when the image is compiled and when it is loaded."""
+"""Compiles an image for this computer and loads it, under settings that must be the same both times."""
 
+import os
 import platform
 import sys
+from functools import partial
 from pathlib import Path
 
 import wasmtime
 from wasmtime._bindings import wasmtime_config_async_stack_size_set
 from wasmtime.component import Component
 
+from grader.common.errors import GraderError
+from grader.machines.wasmtime import cache
+
 WASM_STACK_BYTES = 32 * 2**20
 """Python cannot see this stack fill up, and uses it to free a long linked list. Only what is used costs memory."""
 SMALL_RESERVATION = 256 * 2**20
 _ROOMY_ADDRESS_SPACE = 32 * 2**30
+_COMPILE = "import sys; from grader.machines.wasmtime.engine import compile_image; compile_image(*sys.argv[1:])"
+_NEEDS = "about 600 MB of memory, 100 MB of disk and 2 GB of address space (see `ulimit -v`)"
+# Each costs memory, and a container is often shown all of its host's cores but given little of its memory.
+_MOST_COMPILER_THREADS = 4
 
 
 def is_cramped() -> bool:
@@ -40,6 +49,48 @@ def new_engine() -> wasmtime.Engine:
         # A named target uses no optional instructions, so a cache made in one container works in the next.
         config.target = "x86_64-unknown-linux-gnu"
     return wasmtime.Engine(config)
+
+
+def load(engine: wasmtime.Engine, portable: Path) -> Component:
+    """The portable image's name must change whenever its content does."""
+    entry = cache.Entry(compiled_name(portable), "the sandbox", partial(_compile, portable))
+    return cache.fetch(entry, partial(_deserialize, engine))
+
+
+def compiled_name(portable: Path) -> str:
+    # The record folder's name holds the version. importlib.metadata would add a quarter to the time of a check.
+    records = sorted(name for name in os.listdir(Path(wasmtime.__file__).parent.parent) if name.startswith("wasmtime-"))  # noqa: PTH208
+    recipe = repr((sys.platform, platform.machine(), portable.name, records, is_cramped())).encode()
+    # Not "sandbox": the first release removes all but three files of that name.
+    return cache.file_name("image", recipe + Path(__file__).read_bytes(), ".cwasm")
+
+
+def _deserialize(engine: wasmtime.Engine, path: Path) -> Component:
+    try:
+        try:
+            return Component.deserialize_file(engine, str(path))
+        except wasmtime.WasmtimeError:
+            # Mapping the file is quickest, but a `noexec` mount forbids that, and so does Wine.
+            return Component.deserialize(engine, path.read_bytes())
+    except wasmtime.WasmtimeError as error:
+        raise ValueError(f"{' '.join(str(error).split())[-200:]}; it takes {_NEEDS}") from None
+
+
+def _compile(portable: Path, folder: Path) -> Path:
+    """In a process of its own, so that its memory goes back when it ends."""
+    import subprocess
+
+    environment = os.environ | {
+        "PYTHONPATH": os.pathsep.join(filter(os.path.isabs, sys.path)),
+        "RUST_BACKTRACE": "0",
+        "RAYON_NUM_THREADS": str(min(os.cpu_count() or 1, _MOST_COMPILER_THREADS)),
+    }
+    command = [sys.executable, "-c", _COMPILE, str(portable), "image.cwasm"]
+    done = subprocess.run(command, cwd=folder, env=environment, stdin=subprocess.DEVNULL, capture_output=True)
+    if done.returncode:
+        said = " ".join(done.stderr.decode(errors="replace").split())[-300:] or f"exit status {done.returncode}"
+        raise GraderError(f"the sandbox could not be built ({said}). That takes {_NEEDS}")
+    return folder / "image.cwasm"
 
 
 def compile_image(source: str, target: str) -> None:

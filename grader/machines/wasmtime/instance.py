@@ -8,6 +8,7 @@ fuel runs out.
 import os
 import threading
 from collections.abc import Callable
+from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import NamedTuple, NoReturn
 
@@ -16,8 +17,8 @@ from wasmtime.component import Component, Func, Linker
 
 from grader.common.errors import GraderError
 from grader.machines.machine import Deadline, Trap
-from grader.machines.wasmtime import cache, system
-from grader.machines.wasmtime.engine import SMALL_RESERVATION, WASM_STACK_BYTES, is_cramped, new_engine
+from grader.machines.wasmtime import system
+from grader.machines.wasmtime.engine import SMALL_RESERVATION, WASM_STACK_BYTES, is_cramped, load, new_engine
 from grader.model.protocol import Stop
 
 _THREAD_STACK_BYTES = WASM_STACK_BYTES + 6 * 2**20
@@ -40,7 +41,7 @@ class _Runtime(NamedTuple):
 
 
 class WasmtimeMachine:
-    def __init__(self, image: Callable[[], cache.PortableImage]) -> None:
+    def __init__(self, image: Callable[[], Path]) -> None:
         self._image = image
         self._runtime: _Runtime | None = None
 
@@ -50,7 +51,7 @@ class WasmtimeMachine:
         with _starting:
             try:
                 engine = new_engine()
-                component = cache.load(engine, self._image())
+                component = load(engine, self._image())
                 linker = system.new_linker(engine, component, lambda: _this_thread.instance)
             except WasmtimeError as error:
                 raise _could_not_start(error) from None
