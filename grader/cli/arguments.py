@@ -1,6 +1,7 @@
 """Every command's options and help."""
 
-from argparse import ArgumentParser, RawDescriptionHelpFormatter
+import os
+from argparse import Action, ArgumentParser, RawDescriptionHelpFormatter
 from functools import partial
 from pathlib import Path
 from typing import NoReturn
@@ -17,6 +18,23 @@ class _Parser(ArgumentParser):
         raise UsageError(f"{message} (see `{self.prog} --help`)")
 
 
+class _Version(Action):
+    def __call__(self, parser: ArgumentParser, *_: object, **__: object) -> None:
+        from grader.cli.version import version
+
+        print(version(), flush=True)
+        parser.exit()
+
+
+def _expanded(text: str) -> str:
+    """No shell expands the `~` of `--out=~/x`, and Windows expands none. A file may begin with one, though."""
+    return text if os.path.lexists(text) else os.path.expanduser(text)  # noqa: PTH111 (Path's raises for an unknown user)
+
+
+def _path(text: str) -> Path:
+    return Path(_expanded(text))
+
+
 def parser() -> ArgumentParser:
     top = _Parser(
         prog="grader",
@@ -24,6 +42,7 @@ def parser() -> ArgumentParser:
         epilog="To begin:  grader check solution.py",
         formatter_class=_FORMATTER,
     )
+    top.add_argument("--version", action=_Version, nargs=0, help="name the release and its sandbox image")
     commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
     def command(name: str, summary: str, epilog: str) -> ArgumentParser:
@@ -37,11 +56,20 @@ def parser() -> ArgumentParser:
         "grade one submission",
         "Exits 0 if it passed, 1 if it failed or could not be run, and 2 if there is no grade.",
     )
-    check.add_argument("path", nargs="?", default=".", metavar="PATH", help="a file, notebook or folder (default: .)")
-    _add_exercise_options(check)
+    check.add_argument(
+        "path", nargs="?", type=_expanded, metavar="PATH", help="a file, notebook or folder (default: .)"
+    )
+    _add_exercise_options(check, None, "default: that of the starter you are in, or hanoi")
     check.add_argument("--format", choices=FORMATS, help="default: text, or what the name of --output implies")
-    check.add_argument("--output", type=Path, metavar="FILE", help="write the report here instead of printing it")
-    check.add_argument("--trace", type=Path, metavar="FILE", help="write every push and pop here, as JSON Lines")
+    check.add_argument(
+        "--output",
+        action="append",
+        type=_expanded,
+        metavar="FILE",
+        help="write the report here instead of printing it; may be repeated, and - prints it",
+    )
+    check.add_argument("--min-score", metavar="N", help="exit 0 from this score up, passed or not")
+    check.add_argument("--trace", type=_path, metavar="FILE", help="write every push and pop here, as JSON Lines")
 
     grade = command(
         "grade",
@@ -50,17 +78,17 @@ def parser() -> ArgumentParser:
         "Exits 2 for bad usage or if the grader itself failed, and else 0.",
     )
     grade.add_argument(
-        "source", type=Path, metavar="SOURCE", help="a course site's download, or a folder, zip or tar of submissions"
+        "source", type=_path, metavar="SOURCE", help="a course site's download, or a folder, zip or tar of submissions"
     )
-    grade.add_argument("--out", type=Path, required=True, metavar="DIR", help="where to write the results")
+    grade.add_argument("--out", type=_path, required=True, metavar="DIR", help="where to write the results")
     grade.add_argument("--site", metavar="SITE", help="whose download it is, like canvas, or none (default: detect it)")
-    grade.add_argument("--gradebook", type=Path, metavar="FILE", help="the site's export, or your own CSV or .xlsx")
+    grade.add_argument("--gradebook", type=_path, metavar="FILE", help="the site's export, or your own CSV or .xlsx")
     grade.add_argument("--column", metavar="NAME", help="the gradebook's column to fill")
     grade.add_argument("--id-column", metavar="NAME", help="the gradebook's column that the files are named by")
     grade.add_argument("--points", metavar="N", help="what the column is worth (default: what the site's export says)")
     grade.add_argument("--replace", action="store_true", help="overwrite numbers that are already in the column")
     grade.add_argument(
-        "--adjust", type=Path, metavar="FILE", help="a CSV with the columns student, score or change, and comment"
+        "--adjust", type=_path, metavar="FILE", help="a CSV with the columns student, score or change, and comment"
     )
     _add_exercise_options(grade)
     grade.add_argument(
@@ -74,9 +102,11 @@ def parser() -> ArgumentParser:
     new = command(
         "new", "write an exercise, from your own solution or to start from", "Example:  grader new lab3 --from model.py"
     )
-    new.add_argument("folder", type=Path, metavar="DIR", help="where to write it; nothing there is overwritten")
+    new.add_argument("folder", type=_path, metavar="DIR", help="where to write it; nothing there is overwritten")
 
-    new.add_argument("--from", dest="model", type=Path, metavar="FILE", help="work the exercise out from this solution")
+    new.add_argument(
+        "--from", dest="model", type=_path, metavar="FILE", help="work the exercise out from this solution"
+    )
     new.add_argument("--call", metavar="CALL", help="how to call it, if that cannot be worked out")
 
     verify = command(
@@ -85,15 +115,18 @@ def parser() -> ArgumentParser:
         "Exits 0 if all holds, 1 if an example is not as its folder says,\nand 2 if the exercise has a mistake.",
     )
     verify.add_argument("exercise", metavar="EXERCISE", help="a shipped exercise, or the path of your own")
-    verify.add_argument("--examples", type=Path, metavar="DIR", help="default: the folder that the exercise names")
+    verify.add_argument("--examples", type=_path, metavar="DIR", help="default: the folder that the exercise names")
 
     starter = command(
-        "starter", "write the repository that students begin with", "It holds no solution and no hidden case."
+        "starter",
+        "write the repository that students begin with, or update it",
+        "It holds no solution and no hidden case. An update never touches a student's work:\n"
+        "there, --exercise replaces the exercise of the same name, or else adds a folder.",
     )
-    starter.add_argument(
-        "--out", type=Path, required=True, metavar="DIR", help="where to write it; nothing there is overwritten"
-    )
-    _add_exercise_options(starter)
+    where = starter.add_mutually_exclusive_group(required=True)
+    where.add_argument("--out", type=_path, metavar="DIR", help="where to write it; nothing there is overwritten")
+    where.add_argument("--update", type=_path, metavar="DIR", help="renew this one's grader, exercises and workflow")
+    _add_exercise_options(starter, None, "default: hanoi; repeat it for a folder each", "append")
 
     bundle = command(
         "bundle",
@@ -107,18 +140,25 @@ def parser() -> ArgumentParser:
         help="web, gradescope or classroom50",
     )
     bundle.add_argument(
-        "--out", type=Path, metavar="PATH", help="default: the file gradescope.zip, or the folder web or classroom50"
+        "--out", type=_path, metavar="PATH", help="default: the file gradescope.zip, or the folder web or classroom50"
     )
     bundle.add_argument(
-        "--pyodide", type=Path, metavar="PATH", help="for web: copy Pyodide from its npm tarball or folder"
+        "--pyodide", type=_path, metavar="PATH", help="for web: copy Pyodide from its npm tarball or folder"
     )
     _add_exercise_options(bundle)
     return top
 
 
-def _add_exercise_options(command: ArgumentParser) -> None:
+def _add_exercise_options(
+    command: ArgumentParser, default: str | None = "hanoi", remark: str = "default: hanoi", action: str = "store"
+) -> None:
     command.add_argument(
-        "--exercise", default="hanoi", metavar="NAME_OR_PATH", help="see `grader exercises` (default: hanoi)"
+        "--exercise",
+        action=action,
+        default=default,
+        type=_expanded,
+        metavar="NAME_OR_PATH",
+        help=f"see `grader exercises` ({remark})",
     )
     command.add_argument("--sizes", metavar="LIST", help="grade only these sizes, like 1-6,20")
     command.add_argument("--call", metavar="CALL", help="another call, like 'Hanoi(src, buf, dest, n)'")

@@ -6,9 +6,10 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from grader.cli import FAILED, PASSED, TROUBLE
 from grader.common.errors import UsageError
@@ -26,39 +27,90 @@ _BY_SUFFIX = {".json": "json", ".yaml": "yaml", ".yml": "yaml", ".html": "html",
 _EXITS = {Status.PASSED: PASSED, Status.FAILED: FAILED, Status.NOT_RUN: FAILED, Status.GRADER_ERROR: TROUBLE}
 
 
+class _Output(NamedTuple):
+    path: Path | None
+    """None for standard output."""
+    format: str
+
+
 def run(options: Namespace) -> int:
-    exercise = load_exercise(options.exercise, sizes=options.sizes, call=options.call)
-    path = Path(options.path)
+    path, source = _what_to_grade(options)
+    exercise = load_exercise(source, sizes=options.sizes, call=options.call)
+    min_score = _min_score(options.min_score, exercise.max_score)
     submission = read_submission(path, exercise)
-    format_name = options.format or _BY_SUFFIX.get(options.output and options.output.suffix.lower(), "text")
-    _protect([path, *exercise.files], [target for target in (options.output, options.trace) if target])
+    outputs = _outputs(options.output or [], options.format)
+    formats, targets = {each.format for each in outputs}, [each.path for each in outputs if each.path]
+    _protect([path, *exercise.files], [*targets, *filter(None, [options.trace])])
     with ExitStack() as files:
-        output = files.enter_context(_opened(options.output)) if options.output else None
+        streams = {target: files.enter_context(_opened(target)) for target in targets}
         on_trace = None
         if options.trace:
             from grader.render import trace_lines
 
             on_trace = partial(trace_lines.write, files.enter_context(_opened(options.trace)), exercise)
-        report = grade(submission, exercise, replay_steps=_REPLAY_STEPS * (format_name == "html"), on_trace=on_trace)
+        report = grade(submission, exercise, replay_steps=_REPLAY_STEPS * ("html" in formats), on_trace=on_trace)
+        if isinstance(source, Path):
+            note = printable(f"Graded against this starter's own {source.as_posix()}.")
+            report = replace(report, notes=(*report.notes, note))
         folder = path if path.is_dir() else path.parent
         folder = folder.relative_to(Path.cwd()) if folder.is_relative_to(Path.cwd()) else folder
-        text = render(
-            report, format_name, Context(_command(options), folder.as_posix(), not output and _wants_colour())
-        )
-        if output or format_name != "text":
-            (output or sys.stdout.buffer).write(text.encode())
-        else:
-            sys.stdout.write(text)
-    if format_name == "github" and (summary_file := os.environ.get("GITHUB_STEP_SUMMARY")):
+        for target, format_name in outputs:
+            context = Context(
+                _command(options.path or str(path), options), folder.as_posix(), not target and _wants_colour()
+            )
+            text = render(report, format_name, context)
+            if target or format_name != "text":
+                (streams[target] if target else sys.stdout.buffer).write(text.encode())
+            else:
+                sys.stdout.write(text)
+    if "github" in formats and (summary_file := os.environ.get("GITHUB_STEP_SUMMARY")):
         from grader.render.as_github import summary
 
         with Path(summary_file).open("ab") as stream:
             stream.write(summary(report).encode())
-    if report.status is Status.GRADER_ERROR and (output or format_name != "text"):
-        print(f"grader: {report.findings[0].message}", file=sys.stderr)
-    elif output and sys.stderr.isatty():
-        print(printable(f"{labels.score(report)} {report.status}. Wrote {options.output}."), file=sys.stderr)
+    if _Output(None, "text") not in outputs:
+        if report.status is Status.GRADER_ERROR:
+            print(f"grader: {report.findings[0].message}", file=sys.stderr)
+        elif targets and sys.stderr.isatty():
+            said = [f"{labels.score(report)} {report.status}.", *report.notes, f"Wrote {', '.join(map(str, targets))}."]
+            print(printable(" ".join(said)), file=sys.stderr)
+    if min_score is not None and report.score is not None:
+        return PASSED if report.score >= min_score else FAILED
     return _EXITS[report.status]
+
+
+def _what_to_grade(options: Namespace) -> tuple[Path, str | Path]:
+    """The submission, and the exercise, which is a Path only if a starter chose it."""
+    here = Path.cwd()
+    # Most checks are in no starter, and need not load what reads one.
+    if options.exercise is None and any(os.path.isfile(each / "pytest.ini") for each in (here, *here.parents)):  # noqa: PTH113 (never raises)
+        from grader.cli.within_starter import default
+
+        if assignment := default(options.path):
+            return Path(options.path or assignment.submission), assignment.exercise
+    return Path(options.path or "."), "hanoi" if options.exercise is None else options.exercise
+
+
+def _min_score(written: str | None, max_score: float) -> float | None:
+    if written is None:
+        return None
+    if not re.fullmatch(r"[0-9]{1,12}([.,][0-9]+)?", written):
+        raise UsageError(f"--min-score must be a number of points, like 70 or 7.5, and not {written!r}")
+    if (score := float(written.replace(",", "."))) > max_score:
+        raise UsageError(f"--min-score {written} is out of reach: the cases graded here are worth {max_score}")
+    return score
+
+
+def _outputs(names: list[str], chosen: str | None) -> list[_Output]:
+    """`--format` decides for one output. Among several it is for those whose names imply none, or is printed."""
+    paths = [None if name == "-" else Path(name) for name in names or ["-"]]
+    implied = [_BY_SUFFIX.get(path.suffix.lower()) if path else None for path in paths]
+    if paths.count(None) > 1:
+        raise UsageError("give --output - only once")
+    if len(paths) == 1:
+        return [_Output(paths[0], chosen or implied[0] or "text")]
+    outputs = [_Output(path, name or chosen or "text") for path, name in zip(paths, implied, strict=True)]
+    return [*outputs, _Output(None, chosen)] if chosen and all(implied) else outputs
 
 
 def _protect(inputs: list[Path], outputs: list[Path]) -> None:
@@ -88,9 +140,9 @@ def _wants_colour() -> bool:
     return sys.platform != "win32" or any(name in os.environ for name in ("WT_SESSION", "TERM_PROGRAM", "TERM"))
 
 
-def _command(options: Namespace) -> str | None:
-    words = [os.path.join(".", options.path) if options.path.startswith("-") else options.path]  # noqa: PTH118 (keeps the dot)
-    if options.exercise != "hanoi":
+def _command(path: str, options: Namespace) -> str | None:
+    words = [os.path.join(".", path) if path.startswith("-") else path]  # noqa: PTH118 (keeps the dot)
+    if options.exercise is not None:
         words += ["--exercise", options.exercise]
     if options.call:
         words += ["--call", options.call]

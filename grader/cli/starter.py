@@ -2,15 +2,40 @@
 
 import sys
 from argparse import Namespace
+from pathlib import Path
 
 from grader.cli import PASSED
-from grader.common.files import write_new
-from grader.common.text import printable
+from grader.common.files import write_atomically, write_new
+from grader.common.text import listed, printable
 from grader.exercise.loading import load_exercise
-from grader.kit import starter
+from grader.kit import starter, updating
 
 
 def run(options: Namespace) -> int:
-    write_new(options.out, starter.files(load_exercise(options.exercise, sizes=options.sizes, call=options.call)))
-    print(printable(f"Wrote {options.out}. Commit all of it as the students' template repository."), file=sys.stderr)
+    names = options.exercise or ([] if options.update else ["hanoi"])
+    exercises = [load_exercise(name, sizes=options.sizes, call=options.call) for name in names]
+    if options.update:
+        lines = _carry_out(options.update, updating.plan(options.update, exercises, options.sizes, options.call))
+    else:
+        write_new(options.out, starter.files(*exercises))
+        lines = [f"Wrote {options.out}. Commit all of it as the students' template repository."]
+    for line in lines:
+        print(printable(line), file=sys.stderr)
     return PASSED
+
+
+def _carry_out(root: Path, update: updating.Update) -> list[str]:
+    for name, content in update.writes.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(root / name, content)
+    for name in update.removals:
+        (root / name).unlink()
+    if not (update.writes or update.removals):
+        return [*update.remarks, f"{root} is up to date."]
+    lines = [
+        f"{verb} {listed(names, 30)}."
+        for verb, names in (("Wrote", list(update.writes)), ("Removed", update.removals))
+        if names
+    ]
+    advice = "Commit all of it. Whoever pulls it must run `pip install -r requirements.txt` again."
+    return [*lines, *update.remarks, f"Updated {root}. {advice}"]

@@ -70,7 +70,7 @@ class _Loader(yaml.SafeLoader):
 
     def _is_bare(self, node: Any) -> bool:
         """Written with no quotes and no tag, so that YAML has only guessed its type."""
-        guess = self.resolve(yaml.ScalarNode, node.value, (True, False))  # type: ignore[no-untyped-call]
+        guess = self.resolve(yaml.ScalarNode, node.value, (True, False))
         return bool(node.value and not node.style and node.tag == guess)
 
     def value(self, node: yaml.Node, key: Key) -> Any:

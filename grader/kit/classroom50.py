@@ -13,7 +13,8 @@ from grader.common.files import write_atomically
 from grader.exercise.loading import load_exercise
 from grader.exercise.model import Exercise
 from grader.grading.grade import check
-from grader.kit.contents import EXERCISE_PATH, exercise_files, from_template, wheel
+from grader.kit.contents import EXERCISE_PATH, exercise_files, from_template
+from grader.kit.packing import wheel
 from grader.model.report import CaseStatus, Report
 from grader.render import as_github, labels, render
 

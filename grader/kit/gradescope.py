@@ -11,7 +11,8 @@ from grader.exercise.document import TEMPLATE
 from grader.exercise.loading import load_exercise
 from grader.exercise.model import Exercise
 from grader.grading.grade import check
-from grader.kit.contents import EXERCISE_PATH, exercise_files, from_template, wheel, zipped
+from grader.kit.contents import EXERCISE_PATH, exercise_files, from_template
+from grader.kit.packing import wheel, zipped
 from grader.model import points
 from grader.model.report import CaseStatus, Code, Report, Status
 from grader.render import labels, render

@@ -1,4 +1,7 @@
-"""The tests themselves. The submission is graded once, in the sandbox, when the first of them runs."""
+"""The tests themselves. A submission is graded once, in the sandbox, when the first of its tests runs.
+
+What the summary needs travels with the tests' reports, and so gets there from another process too.
+"""
 
 from collections.abc import Iterator
 from contextlib import nullcontext
@@ -9,59 +12,41 @@ from typing import Any
 import pytest
 
 from grader.common.errors import UsageError
-from grader.exercise.loading import load_exercise
+from grader.exercise.model import Exercise
 from grader.grading.grade import check
+from grader.kit.layout import Assignment
 from grader.model.report import CaseStatus, Report, Status
 from grader.render import labels, render
 
-_FEEDBACK = "grader_feedback"
-
-
-class Grading:
-    def __init__(self, config: pytest.Config) -> None:
-        self._config = config
-        project = config.inipath.parent if config.inipath else config.rootpath
-        self._submission = project / config.getini("grader_submission")
-        try:
-            self.exercise = load_exercise(project / config.getini("grader_exercise"))
-        except UsageError as error:
-            raise pytest.UsageError(f"grader_exercise: {error}") from None
-
-    @cached_property
-    def report(self) -> Report:
-        captures = self._config.pluginmanager.get_plugin("capturemanager")
-        with captures.global_and_fixture_disabled() if captures else nullcontext():  # To show a first build's progress.
-            try:
-                return check(self._submission, self.exercise)
-            except UsageError as error:
-                pytest.exit(f"grader_submission: {error}", pytest.ExitCode.USAGE_ERROR)
-
-    def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
-        if file_path.name == self.exercise.files[0].name and file_path.samefile(self.exercise.files[0]):
-            return ExerciseFile.from_parent(parent, path=file_path, grading=self)
-        return None
-
-    def pytest_terminal_summary(self, terminalreporter: Any) -> None:
-        # It travels with the tests' reports, and so gets here from another process too.
-        reports = (report for group in terminalreporter.stats.values() for report in group)
-        texts = (text for each in reports for name, text in getattr(each, "user_properties", ()) if name == _FEEDBACK)
-        if feedback := next(texts, None):
-            terminalreporter.section("feedback")
-            terminalreporter.write(feedback)
+FEEDBACK, EXIT_STATUS = "grader_feedback", "grader_exit_status"
 
 
 class ExerciseFile(pytest.File):
-    def __init__(self, *, grading: Grading, **arguments: Any) -> None:
+    def __init__(self, *, assignment: Assignment, exercise: Exercise, **arguments: Any) -> None:
         super().__init__(**arguments)
-        self.grading = grading
-        self.has_given_feedback = False
+        self.assignment = assignment
+        self.exercise = exercise
+        self.has_spoken = False
 
     def collect(self) -> Iterator[pytest.Item]:
-        names = labels.case_names([None if case.hidden else case.n for case in self.grading.exercise.cases])
+        names = labels.case_names([None if case.hidden else case.n for case in self.exercise.cases])
         for number, name in enumerate(names):
             yield CaseTest.from_parent(
                 self, name=name.replace(" = ", "=").replace(", ", "-").replace(" ", "-"), number=number
             )
+
+    @cached_property
+    def outcome(self) -> Report | tuple[str, pytest.ExitCode]:
+        """The report, or else why there is no grade."""
+        captures = self.config.pluginmanager.get_plugin("capturemanager")
+        with captures.global_and_fixture_disabled() if captures else nullcontext():  # To show a first build's progress.
+            try:
+                report = check(self.assignment.submission, self.exercise)
+            except UsageError as error:
+                return f"grader_submission: {error}", pytest.ExitCode.USAGE_ERROR
+        if report.status is Status.GRADER_ERROR:
+            return report.findings[0].message, pytest.ExitCode.INTERNAL_ERROR
+        return report
 
 
 class CaseTest(pytest.Item):
@@ -71,16 +56,26 @@ class CaseTest(pytest.Item):
         super().__init__(**arguments)
         self._number = number
 
+    def setup(self) -> None:
+        """Trouble is an error of the set-up, and not a failed case. `pytest.exit` would bring an xdist worker down."""
+        outcome, is_first = self.parent.outcome, not self.parent.has_spoken
+        self.parent.has_spoken = True
+        if isinstance(outcome, Report):
+            self.user_properties += [(FEEDBACK, render(outcome, "text"))] if is_first else []
+        elif is_first:
+            why, status = outcome
+            self.user_properties += [(FEEDBACK, f"{self.parent.exercise.name} was not graded. {why}\n")]
+            self.user_properties += [(EXIT_STATUS, int(status))]
+            pytest.fail(why, pytrace=False)
+        else:
+            pytest.skip("not graded")
+
     def runtest(self) -> None:
-        report = self.parent.grading.report
-        if report.status is Status.GRADER_ERROR:
-            pytest.exit(report.findings[0].message, pytest.ExitCode.INTERNAL_ERROR)
-        if not self.parent.has_given_feedback:
-            self.parent.has_given_feedback = True
-            self.user_properties.append((_FEEDBACK, render(report, "text")))
+        report = self.parent.outcome
+        assert isinstance(report, Report)
         case = report.cases[self._number]
         if case.status is not CaseStatus.PASSED:
             pytest.fail("not-run" if report.status is Status.NOT_RUN else labels.summary(case), pytrace=False)
 
     def reportinfo(self) -> tuple[Path, None, str]:
-        return self.path, None, f"{self.parent.grading.exercise.name}: {self.name}"
+        return self.path, None, f"{self.parent.exercise.name}: {self.name}"

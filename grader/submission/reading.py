@@ -61,6 +61,10 @@ def assemble(
     name: str, files: list[tuple[str, File]], exercise: Exercise, is_source: Callable[[str], bool] = is_source
 ) -> Submission:
     """Each file comes with its path from the top of the submission."""
+    if sum("/" in path for path, _ in files) > 1:
+        from grader.submission.starters import for_exercise
+
+        files = for_exercise(files, exercise)
     try:
         return Submission(printable(name), _read_sources(files, exercise, is_source))
     except Refused as refusal:

@@ -1,0 +1,250 @@
+"""Works out how to bring a starter up to date. Nothing is written here, so a mistake in the input changes nothing.
+
+A file is replaced outright only if it is still as the grader wrote it. Of one that has been edited, both are kept.
+"""
+
+import codecs
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path, PurePosixPath
+
+from grader.common.errors import UsageError
+from grader.exercise.loading import load_exercise
+from grader.exercise.model import Exercise
+from grader.kit import layout, record, starter
+from grader.kit.contents import EXERCISE_PATH, from_template
+from grader.kit.packing import WHEELS, wheel
+from grader.kit.record import Origin, Record
+from grader.kit.starter import TOP, Folders, inside
+from grader.render.statement import statement
+
+# The first release kept no record. These are its workflow, its tracked_stack.py, and its README after the statement.
+_FIRST_RELEASE = ("6b77acd632c5ff27", "f3e736755927df2f", "2c30f5214cd276b5")
+_FIRST_RELEASE_HIDES = b"The hidden cases are not in this repository"
+
+
+@dataclass
+class Update:
+    writes: dict[str, bytes] = field(default_factory=dict)
+    """In an order that is safe to stop at any point, and to run again."""
+    removals: list[str] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+
+
+def plan(root: Path, given: list[Exercise], sizes: str | None, call: str | None) -> Update:
+    """`sizes` and `call` are for the starter's only exercise, when none is given."""
+    return _Planner(root).plan(given, sizes, call)
+
+
+class _Planner:
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._update = Update()
+        self._submissions = dict(self._listed())
+        self._record = record.read(root)
+        self._present: Folders = {}
+        self._origins: dict[str, Origin] = {}
+        for folder in self._submissions:
+            origin = self._record.origins.get(folder)
+            try:
+                self._present[folder] = self._own_copy(folder)
+            except UsageError:
+                if not origin:
+                    raise
+            self._origins[folder] = origin or Origin(self._present[folder].name)
+        # Where there is no record, a file that says just what the grader would say is nobody's work either.
+        self._expected = starter.own_files(self._present) | starter.stubs(self._present)
+
+    def _listed(self) -> Iterator[tuple[str, str]]:
+        top = self._root.resolve()
+        if not (assignments := layout.assignments(top)):
+            raise UsageError(
+                f"{self._root} is not the top of a starter: it has no {layout.SETTINGS} that names an exercise. "
+                "To write a new one, use --out"
+            )
+        for each in assignments:
+            home = each.exercise.parent.parent
+            is_in_place = home == top or (home.parent == top and starter.is_folder_name(home.name))
+            if not is_in_place or each.exercise != home / EXERCISE_PATH:
+                raise UsageError(
+                    f"{self._root / layout.SETTINGS} names {each.exercise}, which is not where a starter has one; "
+                    f"write {EXERCISE_PATH} or FOLDER/{EXERCISE_PATH} there"
+                )
+            yield home.relative_to(top).as_posix(), Path(os.path.relpath(each.submission, top)).as_posix()
+
+    def _own_copy(self, folder: str, sizes: str | None = None, call: str | None = None) -> Exercise:
+        path = self._root / folder / EXERCISE_PATH
+        exercise = load_exercise(path, sizes=sizes, call=call)
+        # Else a student's copy could have the instructor's own files quoted into their repository.
+        for source in filter(None, (*exercise.files, exercise.statement)):
+            if not (self._is_within(source) or record.is_shipped(source)):
+                raise UsageError(f"{path} uses {source}, which is outside the starter; restore it")
+        if exercise.statement and not exercise.statement.is_file():
+            raise UsageError(f"{exercise.statement} is missing; restore it")
+        return exercise
+
+    def _is_within(self, path: Path) -> bool:
+        return Path(os.path.realpath(path)).is_relative_to(self._root.resolve())
+
+    def plan(self, given: list[Exercise], sizes: str | None, call: str | None) -> Update:
+        folders, kept = self._choose(given, sizes, call)
+        wheel_path, wheel_content = wheel()
+        self._write(wheel_path, wheel_content)
+        written, stubs = starter.own_files(folders), starter.stubs(folders)
+        copies = tuple(f"{inside(folder, 'exercise')}/" for folder in folders if folder not in kept)
+        for name, content in written.items():
+            if name == starter.WORKFLOW or name.startswith(copies):
+                self._replace(name, content)
+            elif not any(name.startswith(f"{inside(folder, 'exercise')}/") for folder in kept):
+                self._offer(name, content)
+        for folder, exercise in folders.items():
+            name = inside(folder, exercise.task.file)
+            self._stub(folder, name, stubs[name])
+        self._edit_settings(folders, wheel_path)
+        self._write(record.PATH, Record(self._origins, starter.checksums(written | stubs)).encoded())
+
+        wheels = (path.relative_to(self._root).as_posix() for path in sorted(self._root.glob(WHEELS)))
+        self._update.removals += [name for name in wheels if name != wheel_path and self._read(name) is not None]
+        for name in {**self._record.checksums, **self._expected}:
+            is_stale = name.startswith(copies) and name not in written and ".." not in PurePosixPath(name).parts
+            if is_stale and self._is_unedited(name):
+                self._update.removals.append(name)
+        return self._update
+
+    def _choose(self, given: list[Exercise], sizes: str | None, call: str | None) -> tuple[Folders, set[str]]:
+        """The exercise for each folder, and the folders whose own copy stays as it is."""
+        has_options = not given and (sizes, call) != (None, None)
+        if has_options and len(self._origins) > 1:
+            raise UsageError("the starter has several exercises; say with --exercise which --sizes or --call is for")
+        chosen: Folders = {}
+        for exercise in given:
+            same = (folder for folder, origin in self._origins.items() if origin.name == exercise.name)
+            folder = next(same, None)
+            if folder is None or folder in chosen:
+                folder = starter.new_folder(exercise, [*self._origins, *(each.name for each in chosen.values())])
+                self._update.remarks.append(f"Added {exercise.name}, in a folder of that name.")
+            chosen[folder], self._origins[folder] = exercise, record.origin_of(exercise)
+        kept = set()
+        for folder, origin in self._origins.items():
+            if folder in chosen:
+                continue
+            if origin.is_shipped:
+                chosen[folder] = load_exercise(
+                    origin.name,
+                    sizes=sizes if has_options and sizes is not None else origin.sizes,
+                    call=call if has_options and call is not None else origin.call,
+                )
+                self._origins[folder] = record.origin_of(chosen[folder])
+            elif has_options:
+                chosen[folder] = self._own_copy(folder, sizes, call)
+            else:
+                chosen[folder] = self._own_copy(folder)
+                kept.add(folder)
+                self._update.remarks.append(self._on_keeping(folder, chosen[folder]))
+        return {folder: chosen[folder] for folder in self._origins}, kept
+
+    def _on_keeping(self, folder: str, exercise: Exercise) -> str:
+        remark = f"Kept the starter's copy of {exercise.name}. To renew it, name its source with --exercise."
+        if not exercise.withheld and _FIRST_RELEASE_HIDES in (self._read(inside(folder, "README.md")) or b""):
+            remark += " Until then, checks cannot say that it has hidden cases."
+        return remark
+
+    def _read(self, name: str) -> bytes | None:
+        path = self._root / name
+        if path.is_symlink() or not self._is_within(path):
+            raise UsageError(f"{path} is a link, or behind one, so nothing was changed; put the file itself there")
+        in_the_way = [self._root / each for each in PurePosixPath(name).parents if not (self._root / each).is_dir()]
+        for each in [*in_the_way, *[path] * (not path.is_file())]:
+            if os.path.lexists(each):
+                raise UsageError(f"{each} is in the way of {name}, so nothing was changed; rename it")
+        return path.read_bytes() if path.is_file() else None
+
+    def _is_unedited(self, name: str) -> bool:
+        if (content := self._read(name)) is None:
+            return False
+        known = {self._record.checksums.get(name), *_FIRST_RELEASE}
+        if name in self._expected:
+            known.add(record.checksum(self._expected[name]))
+        if name == "README.md" and TOP in self._present:
+            content = re.sub(
+                _FIRST_RELEASE_HIDES + rb", so the score that you see here leaves them out\.\r?\n", b"", content
+            )
+            rest = content.replace(b"\r\n", b"\n").removeprefix(statement(self._present[TOP]).encode())
+            if record.checksum(rest) in _FIRST_RELEASE:
+                return True
+        return record.checksum(self._read(name) or b"") in known
+
+    def _differs(self, name: str, content: bytes) -> bool:
+        present = self._read(name)
+        return present is None or record.checksum(present) != record.checksum(content)
+
+    def _write(self, name: str, content: bytes) -> None:
+        if self._differs(name, content):
+            self._update.writes[name] = content
+
+    def _beside(self, name: str, ending: str, content: bytes) -> str:
+        """Write it under a name that is free, or that has the same already."""
+        names = (f"{name}.{ending}{number if number > 1 else ''}" for number in count(1))
+        free = next(each for each in names if self._read(each) in (None, content))
+        self._write(free, content)
+        return free
+
+    def _replace(self, name: str, content: bytes) -> None:
+        """For what the grading depends on."""
+        present = self._read(name)
+        if present is not None and self._differs(name, content) and not self._is_unedited(name):
+            self._update.remarks.append(
+                f"{name} had been edited. That version is now {self._beside(name, 'old', present)}."
+            )
+        self._write(name, content)
+
+    def _offer(self, name: str, content: bytes) -> None:
+        """For what lies among the student's files."""
+        if self._read(name) is None or self._is_unedited(name):
+            self._write(name, content)
+        elif self._differs(name, content) and self._record.checksums.get(name) != record.checksum(content):
+            self._update.remarks.append(
+                f"Kept {name}, which has been edited. The new one is {self._beside(name, 'new', content)}."
+            )
+
+    def _stub(self, folder: str, name: str, content: bytes) -> None:
+        if os.path.lexists(path := self._root / name):
+            if path.is_file() and not path.is_symlink() and self._is_unedited(name):
+                self._write(name, content)
+        # A student may have renamed the file, and a new stub would then be graded in place of their work.
+        elif name not in self._expected and name not in self._record.checksums:
+            self._write(name, content)
+            if folder in self._submissions:
+                self._update.remarks.append(f"The file that is graded is now {name}. Earlier work is where it was.")
+
+    def _edit_settings(self, folders: Folders, wheel_path: str) -> None:
+        """Only the grader's own lines change in these, since people add theirs."""
+        wanted = from_template("starter/requirements.txt", wheel=wheel_path).decode()
+        lines = (self._text(starter.REQUIREMENTS) or wanted).splitlines()
+        others = [line for line in lines if not re.search(r"^[^#]*\bstack_grader-\S*\.whl", line)]
+        place = next((place for place, line in enumerate(lines) if line not in others), 0)
+        others.insert(place, wanted.splitlines()[0])
+        self._write_text(starter.REQUIREMENTS, others)
+
+        lines = self._text(starter.IGNORED).splitlines()
+        wanted = from_template("starter/gitignore").decode()
+        self._write_text(starter.IGNORED, lines + [line for line in wanted.splitlines() if line not in lines])
+
+        if folders.keys() != self._submissions.keys():
+            paths = starter.settings({folder: self._submissions.get(folder) for folder in folders})
+            setting = r"(?m)^grader_{}\s*[=:].*\n(?:(?:[ \t]*\n|[#;].*\n)*[ \t]+\S.*\n)*"
+            text = re.sub(setting.format("submission"), "", self._text(layout.SETTINGS) + "\n")
+            text = re.sub(setting.format("exercise"), lambda _: paths, text)
+            self._write_text(layout.SETTINGS, text.rstrip("\n").splitlines())
+
+    def _text(self, name: str) -> str:
+        content = self._read(name) or b""
+        if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # As PowerShell's `>` writes it.
+            return content.decode("utf-16", "replace").replace("\r\n", "\n")
+        return content.decode("utf-8-sig", "surrogateescape").replace("\r\n", "\n")
+
+    def _write_text(self, name: str, lines: list[str]) -> None:
+        self._write(name, "".join(f"{line}\n" for line in lines).encode(errors="surrogateescape"))
