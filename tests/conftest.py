@@ -6,7 +6,7 @@ from hypothesis import settings
 
 from grader.cli import main
 from grader.languages.installed import PYTHON_MACHINE, python_image
-from grader.machines.wasmtime import cache
+from grader.machines.wasmtime import cache, engine
 from grader.model.report import Report
 
 pytest_plugins = ["pytester"]
@@ -19,9 +19,9 @@ settings.load_profile("seeded")
 def built_image():
     PYTHON_MACHINE.prepare()
     # Some tests change the home folder, and must not build the image again there.
-    name = f"sandbox-{cache._fingerprint(python_image())}.cwasm"
+    name = engine.compiled_name(python_image())
     with pytest.MonkeyPatch.context() as patch:
-        path = next(folder / name for folder in cache._cache_folders() if (folder / name).exists())
+        path = next(folder / name for folder in cache._folders() if (folder / name).exists())
         patch.setenv("GRADER_CACHE", str(path.parent))
         yield path
 
@@ -64,3 +64,10 @@ def cli(capsys):
 def short_fuse(tmp_path):
     """Hanoi with a twentieth of the fuel, so that an endless loop does not hold the tests up."""
     return variant(tmp_path, "sizes: 1-5\nlimits: {fuel: 500000000}")
+
+
+@pytest.fixture
+def light_wheel(monkeypatch):
+    """For starters that are never installed: the real wheel is 14 MB."""
+    for module in ("starter", "updating"):
+        monkeypatch.setattr(f"grader.kit.{module}.wheel", lambda: ("vendor/stack_grader-9+k1-py3-none-any.whl", b"new"))

@@ -24,6 +24,15 @@ WRONG = (HANOI / "larger-on-smaller" / "swapped_first_call.py").read_text()
 LONG = (HANOI / "not-optimal" / "through_the_middle.py").read_text()
 IDLE = "def solve(n, src, buf, dest):\n    pass\n"
 ENDLESS = "def solve(n, src, buf, dest):\n    while True:\n        pass\n"
+HIDING = "sizes: 1-2\n# 4711 is the secret\ncases:\n  - {sizes: 5, hidden: true, seed: 4711}"
+PLATFORM = {
+    "CLASSROOM": "cs1",
+    "ASSIGNMENT": "hanoi",
+    "OWNER": "apark",
+    "SUBMISSION_TAG": "submit/1",
+    "COMMIT_URL": "https://example.invalid/commit",
+    "RELEASE_URL": "https://example.invalid/release",
+}
 REPORT_SCHEMA = jsonschema.Draft202012Validator(json.loads((ROOT / "grader/schemas/report.json").read_text()))
 
 exercise = cache(load_exercise)
@@ -69,6 +78,11 @@ def tarred(files, compression="gz"):
             member.size = len(text.encode())
             archive.addfile(member, io.BytesIO(text.encode()))
     return stream.getvalue()
+
+
+def first_release_starter(folder):
+    """For hanoi-cyclic, with an empty file for its wheel."""
+    return write(folder, json.loads((ROOT / "tests/stored/starter-1.json").read_text()))
 
 
 def variant_file(folder, text, name="exercise.yaml"):

@@ -3,12 +3,14 @@ import os
 import shlex
 import subprocess
 import sys
+from importlib import metadata
 from xml.etree import ElementTree
 
 import pytest
 import yaml
 from helpers import CORRECT, HANOI, REPORT_SCHEMA, ROOT, WRONG, command, parsed_report, run, variant_file, write
 
+from grader.languages.installed import python_image
 from grader.model.protocol import Cause
 from grader.model.report import CaseStatus, Code, Status
 
@@ -43,6 +45,13 @@ def test_the_exit_status_is_the_verdict(cli, arguments, status):
         ("check --output no/such/report.json", "no folder"),
         ("check --output solution.py", "could destroy"),
         ("check --output a.txt --trace a.txt", "could destroy"),
+        ("check --output a.json --output ./a.json", "could destroy"),
+        ("check --output - --output -", "only once"),
+        ("check --min-score nan", "number of points"),
+        ("check --min-score 101", "worth 100"),
+        ("starter", "--update"),
+        ("starter --update .", "not the top of a starter"),
+        ("starter --out s --exercise hanoi --exercise hanoi", "two exercises are named hanoi"),
         ("grade . --out out --column Hanoi", "go together"),
         ("grade . --out out --jobs 0", "--jobs"),
         ("grade wrong.py --out out", "grader check"),
@@ -69,6 +78,49 @@ def test_every_format_gives_the_same_score(cli):
 def test_output_goes_to_a_file_in_the_format_of_its_name(cli, tmp_path):
     assert cli("check", "--output", "r.json") == (0, "", "")
     assert parsed_report((tmp_path / "r.json").read_text())["score"] == 100
+
+
+def test_one_run_writes_several_outputs(cli, tmp_path):
+    names = ("r.json", "r.html", "r.xml", "r.txt")
+    assert cli("check", "wrong.py", *(f"--output={name}" for name in names)) == (1, "", "")
+    for name, format_name in zip(names, ("json", "html", "junit", "text"), strict=True):
+        assert (tmp_path / name).read_bytes().decode() == cli("check", "wrong.py", "--format", format_name).out
+
+
+def test_format_is_for_a_single_output_or_for_those_that_imply_none(cli, tmp_path):
+    cli("check", "--format", "yaml", "--output", "r.json")
+    assert (tmp_path / "r.json").read_text().startswith("schema_version")
+    for other in ("-", "r.xml"):
+        assert "::error" in cli("check", "wrong.py", "--format=github", "--output=r.json", "--output", other).out
+        assert parsed_report((tmp_path / "r.json").read_text())["score"] == 10
+
+
+def test_one_bad_output_spoils_no_other(cli, tmp_path):
+    write(tmp_path, {"r.json": "earlier"})
+    assert cli("check", "--output", "r.json", "--output", "no/r.html").status == 2
+    assert (tmp_path / "r.json").read_text() == "earlier"
+
+
+def test_a_tilde_that_no_shell_expanded_is_the_home_folder(cli, tmp_path, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(write(tmp_path / "home", {"mine.py": CORRECT})))
+    assert cli("check", "~/mine.py", "--output=~/r.json", "--trace=~/t").status == 0
+    assert len(list((tmp_path / "home").iterdir())) == 3
+
+
+@pytest.mark.parametrize(("name", "least", "status"), [("wrong.py", 10, 0), ("wrong.py", 10.01, 1), ("empty.py", 0, 0)])
+def test_min_score_decides_the_exit_status(cli, name, least, status):
+    assert cli("check", name, "--min-score", least).status == status
+
+
+def test_min_score_never_passes_a_grader_error(cli, tmp_path):
+    assert cli("check", "--min-score", 0, "--exercise", variant_file(tmp_path, "optimum: 9999")).status == 2
+
+
+def test_version_names_the_release_and_the_image():
+    done = run("--version")
+    image = python_image().stem.removeprefix("image-")
+    assert (done.returncode, done.stdout) == (0, f"stack-grader {metadata.version('stack-grader')}, image {image}\n")
 
 
 def test_a_call_need_not_pass_n(cli):

@@ -14,6 +14,7 @@ from grader.exercise.document import shipped_names
 from grader.exercise.loading import open_document
 from grader.exercise.model import Limits
 from grader.exercise.schema import SCHEMA
+from grader.kit.contents import exercise_files
 from grader.model import points
 from grader.render import FORMATS, render
 
@@ -243,3 +244,28 @@ class TestHiddenCases:
     def test_choosing_sizes_does_not_find_them(self, tmp_path):
         (case,) = variant(tmp_path, self.HIDING, sizes="13").cases
         assert (case.hidden, case.max_score) == (False, 10)
+
+
+@pytest.mark.parametrize(
+    ("text", "read"),
+    [
+        ("seed: 0012389", {"seed": 12389}),
+        ("seed: 0012345", {"seed": 12345}),
+        ("title: No\nname: 2027\nitem: null", {"title": "No", "name": "2027", "item": "null"}),
+        ("title: 1.10\nhints: {parity: off}", {"title": "1.10", "hints": {"parity": "off"}}),
+        ("limits: {fuel: 1e10}\npoints: {solved: 08, optimal: .5}", {"points": {"solved": 8, "optimal": 0.5}}),
+        ("cases: [{sizes: 011, seed: 09, hidden: yes}]", {"cases": [{"sizes": "011", "seed": 9, "hidden": True}]}),
+        (
+            "stacks: [on, off, no]\ncall: f(n, on, off, no)\nstart: {tower: on}\ngoal: {tower: [off, no]}",
+            {"stacks": ["on", "off", "no"], "goal": {"tower": ["off", "no"]}},
+        ),
+        (
+            "answer: {by: returning, labels: [07, 1.0, yes]}",
+            {"answer": {"by": "returning", "labels": ["07", "1.0", "yes"]}},
+        ),
+    ],
+)
+def test_the_schema_says_what_a_bare_word_is(tmp_path, text, read):
+    original = variant(tmp_path / "own", text)
+    copy = load_exercise(write(tmp_path, exercise_files(original, with_hidden=True)) / "exercise")
+    assert [{key: each.settings[key] for key in read} for each in (original, copy)] == [read, read]

@@ -19,7 +19,7 @@ from grader.common.errors import GraderError
 from grader.languages.installed import python_image
 from grader.machines.machine import Deadline, Trap
 from grader.machines.wasmtime import cache as image
-from grader.machines.wasmtime import instance
+from grader.machines.wasmtime import engine, instance
 from grader.machines.wasmtime.engine import new_engine
 from grader.model.protocol import Stop
 
@@ -35,7 +35,7 @@ def cache(tmp_path, monkeypatch, built_image):
         builds.append(folder)
         return Path(shutil.copy(built_image, folder))
 
-    monkeypatch.setattr(image, "_compile", copy)
+    monkeypatch.setattr(engine, "_compile", copy)
     monkeypatch.setenv("GRADER_CACHE", str(tmp_path / "cache"))
     yield tmp_path / "cache" / built_image.name, builds
     shutil.rmtree(tmp_path, ignore_errors=True)
@@ -69,28 +69,28 @@ def make_foreign(path):
 )
 def test_a_damaged_or_foreign_cache_is_rebuilt(cache, damage):
     path, builds = cache
-    image.load(new_engine(), python_image()).close()
+    engine.load(new_engine(), python_image()).close()
     good = image._checksum(path)
     damage(path)
-    image.load(new_engine(), python_image()).close()
+    engine.load(new_engine(), python_image()).close()
     assert (len(builds), image._checksum(path)) == (2, good)
 
 
 def test_a_cache_restored_from_elsewhere_is_not_rebuilt(cache):
     path, builds = cache
-    image.load(new_engine(), python_image()).close()
+    engine.load(new_engine(), python_image()).close()
     os.utime(path, (1, 1))
-    image.load(new_engine(), python_image()).close()
+    engine.load(new_engine(), python_image()).close()
     assert len(builds) == 1
 
 
 @posix_only
 def test_a_cache_that_others_can_write_is_not_used(cache):
     path, _ = cache
-    image.load(new_engine(), python_image()).close()
+    engine.load(new_engine(), python_image()).close()
     path.parent.chmod(0o777)
     with pytest.raises(GraderError, match="other users can write"):
-        image.load(new_engine(), python_image())
+        engine.load(new_engine(), python_image())
 
 
 @posix_only
@@ -99,7 +99,7 @@ def test_without_a_usable_home_the_temporary_folder_serves(cache, tmp_path, monk
     monkeypatch.delenv("XDG_CACHE_HOME", raising=False)
     monkeypatch.setenv("HOME", str(write(tmp_path, {"file": ""}) / "file" / "home"))
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    image.load(new_engine(), python_image()).close()
+    engine.load(new_engine(), python_image()).close()
     assert len(list(tmp_path.glob("stack-grader-*/*.cwasm"))) == 1
 
 
@@ -170,7 +170,7 @@ def test_a_first_run_killed_half_way_and_then_two_at_once(tmp_path):
     path = write(tmp_path, {"solution.py": CORRECT}) / "solution.py"
     environment = os.environ | {"GRADER_CACHE": str(tmp_path / "cache")}
     first = started("check", path, env=environment)
-    wait_until(lambda: list(tmp_path.glob("cache/sandbox-build-*")) and first.children())
+    wait_until(lambda: list(tmp_path.glob("cache/*.build-*")) and first.children())
     for process in (*first.children(recursive=True), first):
         process.kill()
     first.communicate()
@@ -178,8 +178,8 @@ def test_a_first_run_killed_half_way_and_then_two_at_once(tmp_path):
     outputs = [each.communicate() for each in runs]
     assert [parsed_report(out)["score"] for out, _ in outputs] == [100, 100]
     assert all("Building the sandbox" in err for _, err in outputs)
-    assert sum("ready" in err for _, err in outputs) == 1
-    assert not list(tmp_path.glob("cache/sandbox-build-*"))
+    assert all("ready" in err for _, err in outputs)
+    assert not list(tmp_path.glob("cache/*.build-*"))
     shutil.rmtree(tmp_path / "cache")
 
 

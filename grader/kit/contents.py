@@ -1,6 +1,7 @@
 """What every kit is made from: the exercise in one file, and the templates."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import yaml
@@ -28,6 +29,16 @@ def from_template(name: str, **values: object) -> bytes:
     return environment.get_template(f"{name}.j2").render(values).encode()
 
 
+def without_hidden(exercise: Exercise) -> Exercise:
+    """As students have it: of the hidden cases, only their number and points are left."""
+    if not (hidden := [case.max_score for case in exercise.cases if case.hidden]):
+        return exercise
+    earlier = exercise.withheld or Withheld(0, 0, None)
+    full_marks = points.total([earlier.points, exercise.max_score])
+    withheld = Withheld(earlier.cases + len(hidden), points.total([earlier.points, *hidden]), full_marks)
+    return replace(exercise, cases=tuple(case for case in exercise.cases if not case.hidden), withheld=withheld)
+
+
 def exercise_files(exercise: Exercise, *, with_hidden: bool) -> dict[str, bytes]:
     """Written afresh from its settings, so that it extends nothing and no comment of the author's goes along."""
     if not re.fullmatch(NAME, exercise.name):
@@ -37,9 +48,8 @@ def exercise_files(exercise: Exercise, *, with_hidden: bool) -> dict[str, bytes]
     groups = [group for group in exercise.settings.get("cases", []) if group.get("sizes") != []]
     if groups := [group for group in groups if with_hidden or not group.get("hidden")]:
         settings["cases"] = groups
-    if not with_hidden and (hidden := [case.max_score for case in exercise.cases if case.hidden]):
-        earlier = exercise.withheld or Withheld(0, 0, None)
-        settings["withheld"] = {"cases": earlier.cases + len(hidden), "points": points.total([earlier.points, *hidden])}
+    if withheld := (exercise if with_hidden else without_hidden(exercise)).withheld:
+        settings["withheld"] = {"cases": withheld.cases, "points": withheld.points}
     task = exercise.task
     files = {f"exercise/provided/{each.name}": each.text.encode() for each in task.provides}
     if task.provides:

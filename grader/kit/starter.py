@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from grader.common.errors import UsageError
 from grader.exercise.model import Exercise
 from grader.kit import layout, record
-from grader.kit.contents import EXERCISE_PATH, NAME, PACKAGE, exercise_files, from_template
+from grader.kit.contents import EXERCISE_PATH, NAME, PACKAGE, exercise_files, from_template, without_hidden
 from grader.kit.packing import wheel
 from grader.kit.stub import stub
 from grader.render.statement import statement
@@ -97,12 +97,11 @@ def _check(folder: str) -> dict[str, str]:
 
 
 def _readme(folder: str, folders: Folders) -> bytes:
-    exercise = folders.get(folder)
+    exercise = without_hidden(folders[folder]) if folder in folders else None
     return from_template(
         "starter/README.md",
         is_top=folder == TOP,
         statement=statement(exercise) if exercise else "",
         file=exercise.task.file if exercise else "",
-        has_hidden=bool(exercise and (exercise.withheld or any(case.hidden for case in exercise.cases))),
         others={name: each for name, each in folders.items() if folder == TOP != name},
     )

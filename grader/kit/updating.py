@@ -23,7 +23,7 @@ from grader.render.statement import statement
 
 # The first release kept no record. These are its workflow, its tracked_stack.py, and its README after the statement.
 _FIRST_RELEASE = ("6b77acd632c5ff27", "f3e736755927df2f", "2c30f5214cd276b5")
-_FIRST_RELEASE_HIDES = b"The hidden cases are not in this repository"
+_FIRST_RELEASE_HIDES = b"The hidden cases are not in this repository, so the score that you see here leaves them out."
 
 
 @dataclass
@@ -168,14 +168,12 @@ class _Planner:
         known = {self._record.checksums.get(name), *_FIRST_RELEASE}
         if name in self._expected:
             known.add(record.checksum(self._expected[name]))
+        if record.checksum(content) in known:
+            return True
         if name == "README.md" and TOP in self._present:
-            content = re.sub(
-                _FIRST_RELEASE_HIDES + rb", so the score that you see here leaves them out\.\r?\n", b"", content
-            )
             rest = content.replace(b"\r\n", b"\n").removeprefix(statement(self._present[TOP]).encode())
-            if record.checksum(rest) in _FIRST_RELEASE:
-                return True
-        return record.checksum(self._read(name) or b"") in known
+            return record.checksum(rest) in _FIRST_RELEASE
+        return False
 
     def _differs(self, name: str, content: bytes) -> bool:
         present = self._read(name)
