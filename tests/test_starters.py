@@ -79,6 +79,12 @@ def test_the_instructor_grades_a_whole_repository_by_the_exercises_folder(start,
     assert [check(tmp_path / "class/ada", name).score for name in ("hanoi", "hanoi-cyclic")] == [10, 100]
 
 
+def test_a_spare_copy_of_the_starter_is_not_graded_in_place_of_the_work(start):
+    root = start("hanoi")
+    write(root / "hanoi", contents(root))
+    assert check(write(root, {"solution.py": CORRECT})).score == 100
+
+
 def test_the_workflow_grades_each_exercise_and_keeps_its_replay(start, cli, tmp_path):
     root = start("hanoi", variant_file(tmp_path, "name: Lab 2"))
     steps = yaml.safe_load((root / WORKFLOW).read_text())["jobs"]["grade"]["steps"]

@@ -10,6 +10,8 @@ def for_exercise(files: list[tuple[str, File]], exercise: Exercise) -> list[tupl
     """Only names are looked at: a student's copy of an exercise is never read."""
     paths = [f"/{path}" for path, _ in files]
     homes = {path.removesuffix(_MARK) for path in paths if path.endswith(_MARK)}
+    # One inside another that has settings of its own is a spare copy of the starter.
+    homes -= {home for home in homes if f"{home}/pytest.ini" in paths and any(home.startswith(f"{o}/") for o in homes)}
     if not homes:  # An upload may have only the answers, each in its folder.
         mark = f"/{exercise.task.file.lower()}"
         homes = {path[: -len(mark)] for path in paths if path.lower().endswith(mark)}
