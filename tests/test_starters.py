@@ -126,7 +126,7 @@ def test_an_update_of_the_first_releases_starter_keeps_the_work(cli, tmp_path, l
     assert (b"secrets" in after[".gitignore"], b"testpaths" in after["pytest.ini"]) == (True, True)
     assert (b"upload-artifact" in after[WORKFLOW], b"hanoi/README.md" in after["README.md"]) == (True, True)
     assert check(root, root / "exercise").score == 100
-    assert "is up to date" in cli("starter", "--update", root).err
+    assert cli("starter", "--update", root).err == "The starter is up to date.\n"
     assert contents(root) == after
 
 
@@ -144,6 +144,16 @@ def test_an_update_keeps_both_versions_of_what_was_edited(start, cli, tmp_path):
     variant_file(tmp_path, "name: lab")
     cli("starter", "--update", root, "--exercise", own)
     assert ((root / "aid.py").exists(), (root / "exercise/provided/aid.py").exists()) == (True, False)
+
+
+def test_an_edit_to_the_starters_own_copy_outlives_any_number_of_updates(start, cli, tmp_path):
+    own = variant_file(tmp_path / "lab", "")
+    copy = start(own) / "exercise/exercise.yaml"
+    copy.write_text(edited := copy.read_text().replace("1-10", "1-4"))
+    cli("starter", "--update", ".")
+    assert copy.read_text() == edited
+    cli("starter", "--update", ".", "--exercise", own)
+    assert ("1-10" in copy.read_text(), copy.with_suffix(".yaml.old").read_text()) == (True, edited)
 
 
 def test_an_update_remembers_and_changes_the_options(start, cli):

@@ -31,11 +31,11 @@ def _carry_out(root: Path, update: updating.Update) -> list[str]:
     for name in update.removals:
         (root / name).unlink()
     if not (update.writes or update.removals):
-        return [*update.remarks, f"{root} is up to date."]
+        return [*update.remarks, "The starter is up to date."]
     lines = [
         f"{verb} {listed(names, 30)}."
         for verb, names in (("Wrote", list(update.writes)), ("Removed", update.removals))
         if names
     ]
     advice = "Commit all of it. Whoever pulls it must run `pip install -r requirements.txt` again."
-    return [*lines, *update.remarks, f"Updated {root}. {advice}"]
+    return [*lines, *update.remarks, advice]

@@ -10,6 +10,7 @@ from grader.common.text import ranges
 from grader.exercise.document import SHIPPED, shipped_names
 from grader.exercise.loading import load_exercise
 from grader.exercise.model import Exercise
+from grader.kit.contents import exercise_files
 
 PATH = ".grader-starter.json"
 _FORMAT = 1
@@ -31,7 +32,8 @@ class Record(NamedTuple):
 
     def encoded(self) -> bytes:
         origins = {folder: origin._asdict() for folder, origin in self.origins.items()}
-        return json.dumps({"format": _FORMAT, "exercises": origins, "files": self.checksums}, indent=1).encode() + b"\n"
+        checksums = dict(sorted(self.checksums.items()))
+        return json.dumps({"format": _FORMAT, "exercises": origins, "files": checksums}, indent=1).encode() + b"\n"
 
 
 def is_shipped(path: Path) -> bool:
@@ -45,6 +47,14 @@ def origin_of(exercise: Exercise) -> Origin:
     sizes = None if exercise.cases == usual.cases else ranges(case.n for case in exercise.cases)
     call = exercise.settings.get("call")
     return Origin(exercise.name, True, sizes, None if call == usual.settings.get("call") else call)
+
+
+def guess_origin(copy: Exercise) -> Origin:
+    """For a starter with no record. Its copy is a shipped exercise only if it says exactly the same."""
+    if copy.name not in shipped_names():
+        return Origin(copy.name)
+    own, shipped = (exercise_files(each, with_hidden=False) for each in (copy, load_exercise(copy.name)))
+    return Origin(copy.name, own == shipped)
 
 
 def checksum(content: bytes) -> str:

@@ -58,7 +58,7 @@ def inside(folder: str, name: str) -> str:
 
 
 def checksums(written: dict[str, bytes]) -> dict[str, str]:
-    return {name: record.checksum(content) for name, content in sorted(written.items())}
+    return {name: record.checksum(content) for name, content in written.items()}
 
 
 def settings(submissions: dict[str, str | None]) -> str:

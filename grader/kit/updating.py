@@ -6,7 +6,7 @@ A file is replaced outright only if it is still as the grader wrote it. Of one t
 import codecs
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path, PurePosixPath
@@ -39,6 +39,11 @@ def plan(root: Path, given: list[Exercise], sizes: str | None, call: str | None)
     return _Planner(root).plan(given, sizes, call)
 
 
+def _copies(folders: Iterable[str]) -> tuple[str, ...]:
+    """How the paths of their exercises' own files begin."""
+    return tuple(f"{inside(folder, 'exercise')}/" for folder in folders)
+
+
 class _Planner:
     def __init__(self, root: Path) -> None:
         self._root = root
@@ -54,9 +59,13 @@ class _Planner:
             except UsageError:
                 if not origin:
                     raise
-            self._origins[folder] = origin or Origin(self._present[folder].name)
+            self._origins[folder] = origin or record.guess_origin(self._present[folder])
         # Where there is no record, a file that says just what the grader would say is nobody's work either.
-        self._expected = starter.own_files(self._present) | starter.stubs(self._present)
+        # That proves nothing of an exercise's own copy, from which the grader's words would come.
+        expected = starter.own_files(self._present) | starter.stubs(self._present)
+        copies = _copies(folder for folder, origin in self._origins.items() if not origin.is_shipped)
+        self._known = starter.checksums({name: expected[name] for name in expected if not name.startswith(copies)})
+        self._known |= self._record.checksums
 
     def _listed(self) -> Iterator[tuple[str, str]]:
         top = self._root.resolve()
@@ -93,22 +102,24 @@ class _Planner:
         folders, kept = self._choose(given, sizes, call)
         wheel_path, wheel_content = wheel()
         self._write(wheel_path, wheel_content)
-        written, stubs = starter.own_files(folders), starter.stubs(folders)
-        copies = tuple(f"{inside(folder, 'exercise')}/" for folder in folders if folder not in kept)
+        copies, kept_copies = _copies(folders.keys() - kept), _copies(kept)
+        written = {name: each for name, each in starter.own_files(folders).items() if not name.startswith(kept_copies)}
+        stubs = starter.stubs(folders)
         for name, content in written.items():
             if name == starter.WORKFLOW or name.startswith(copies):
                 self._replace(name, content)
-            elif not any(name.startswith(f"{inside(folder, 'exercise')}/") for folder in kept):
+            else:
                 self._offer(name, content)
         for folder, exercise in folders.items():
             name = inside(folder, exercise.task.file)
             self._stub(folder, name, stubs[name])
         self._edit_settings(folders, wheel_path)
-        self._write(record.PATH, Record(self._origins, starter.checksums(written | stubs)).encoded())
+        checksums = {name: each for name, each in self._known.items() if name.startswith(kept_copies)}
+        self._write(record.PATH, Record(self._origins, checksums | starter.checksums(written | stubs)).encoded())
 
         wheels = (path.relative_to(self._root).as_posix() for path in sorted(self._root.glob(WHEELS)))
         self._update.removals += [name for name in wheels if name != wheel_path and self._read(name) is not None]
-        for name in {**self._record.checksums, **self._expected}:
+        for name in self._known:
             is_stale = name.startswith(copies) and name not in written and ".." not in PurePosixPath(name).parts
             if is_stale and self._is_unedited(name):
                 self._update.removals.append(name)
@@ -165,10 +176,7 @@ class _Planner:
     def _is_unedited(self, name: str) -> bool:
         if (content := self._read(name)) is None:
             return False
-        known = {self._record.checksums.get(name), *_FIRST_RELEASE}
-        if name in self._expected:
-            known.add(record.checksum(self._expected[name]))
-        if record.checksum(content) in known:
+        if record.checksum(content) in (self._known.get(name), *_FIRST_RELEASE):
             return True
         if name == "README.md" and TOP in self._present:
             rest = content.replace(b"\r\n", b"\n").removeprefix(statement(self._present[TOP]).encode())
@@ -195,7 +203,7 @@ class _Planner:
         present = self._read(name)
         if present is not None and self._differs(name, content) and not self._is_unedited(name):
             self._update.remarks.append(
-                f"{name} had been edited. That version is now {self._beside(name, 'old', present)}."
+                f"{name} may have been edited. That version is now {self._beside(name, 'old', present)}."
             )
         self._write(name, content)
 
@@ -205,7 +213,7 @@ class _Planner:
             self._write(name, content)
         elif self._differs(name, content) and self._record.checksums.get(name) != record.checksum(content):
             self._update.remarks.append(
-                f"Kept {name}, which has been edited. The new one is {self._beside(name, 'new', content)}."
+                f"Kept {name}, which may have been edited. The new one is {self._beside(name, 'new', content)}."
             )
 
     def _stub(self, folder: str, name: str, content: bytes) -> None:
@@ -213,7 +221,7 @@ class _Planner:
             if path.is_file() and not path.is_symlink() and self._is_unedited(name):
                 self._write(name, content)
         # A student may have renamed the file, and a new stub would then be graded in place of their work.
-        elif name not in self._expected and name not in self._record.checksums:
+        elif name not in self._known:
             self._write(name, content)
             if folder in self._submissions:
                 self._update.remarks.append(f"The file that is graded is now {name}. Earlier work is where it was.")
