@@ -5,7 +5,7 @@ from helpers import REPORT_SCHEMA, variant
 from hypothesis import settings
 
 from grader.cli import main
-from grader.languages.installed import PYTHON_MACHINE, python_image
+from grader.languages.installed import PYTHON_MACHINE, optimise_python, python_image
 from grader.machines.wasmtime import cache, engine
 from grader.model.report import Report
 
@@ -17,9 +17,10 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session", autouse=True)
 def built_image():
+    optimise_python()
     PYTHON_MACHINE.prepare()
     # Some tests change the home folder, and must not build the image again there.
-    name = engine.compiled_name(python_image())
+    name = engine.compiled_name(python_image(), engine.OPTIMISED)
     with pytest.MonkeyPatch.context() as patch:
         path = next(folder / name for folder in cache._folders() if (folder / name).exists())
         patch.setenv("GRADER_CACHE", str(path.parent))

@@ -31,13 +31,13 @@ def cache(tmp_path, monkeypatch, built_image):
     """A cache of the test's own, in which a build is a copy of the real image. Lists the builds."""
     builds = []
 
-    def copy(guest, folder):
-        builds.append(folder)
+    def copy(portable, level, folder):
+        builds.append(level)
         return Path(shutil.copy(built_image, folder))
 
     monkeypatch.setattr(engine, "_compile", copy)
     monkeypatch.setenv("GRADER_CACHE", str(tmp_path / "cache"))
-    yield tmp_path / "cache" / built_image.name, builds
+    yield tmp_path / "cache" / engine.compiled_name(python_image(), engine.QUICK), builds
     shutil.rmtree(tmp_path, ignore_errors=True)
 
 
@@ -74,6 +74,18 @@ def test_a_damaged_or_foreign_cache_is_rebuilt(cache, damage):
     damage(path)
     engine.load(new_engine(), python_image()).close()
     assert (len(builds), image._checksum(path)) == (2, good)
+
+
+def test_only_long_work_waits_for_the_optimiser_and_then_every_run_has_it(cache, cli, tmp_path):
+    path, builds = cache
+    solution = write(tmp_path, {"solution.py": CORRECT}) / "solution.py"
+    engine.load(new_engine(), python_image()).close()
+    cli("check", solution)
+    assert builds == [engine.QUICK]
+    cli("check", solution, "--sizes", 19)
+    path.unlink()
+    engine.load(new_engine(), python_image()).close()
+    assert builds == [engine.QUICK, engine.OPTIMISED]
 
 
 def test_a_cache_restored_from_elsewhere_is_not_rebuilt(cache):

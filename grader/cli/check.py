@@ -17,12 +17,14 @@ from grader.common.files import replacing
 from grader.common.text import printable
 from grader.exercise.loading import load_exercise
 from grader.grading.grade import grade
+from grader.languages.installed import optimise_python
 from grader.model.report import Status
 from grader.render import Context, labels, render
 from grader.submission.reading import read_submission
 from grader.submission.tree import is_source
 
 _REPLAY_STEPS = 9000
+_MANY_MOVES = 500_000
 _BY_SUFFIX = {".json": "json", ".yaml": "yaml", ".yml": "yaml", ".html": "html", ".xml": "junit"}
 _EXITS = {Status.PASSED: PASSED, Status.FAILED: FAILED, Status.NOT_RUN: FAILED, Status.GRADER_ERROR: TROUBLE}
 
@@ -48,6 +50,8 @@ def run(options: Namespace) -> int:
             from grader.render import trace_lines
 
             on_trace = partial(trace_lines.write, files.enter_context(_opened(options.trace)), exercise)
+        if sum(case.target_moves for case in exercise.cases) > _MANY_MOVES:
+            optimise_python()
         report = grade(submission, exercise, replay_steps=_REPLAY_STEPS * ("html" in formats), on_trace=on_trace)
         if isinstance(source, Path):
             note = printable(f"Graded against this starter's own {source.as_posix()}.")

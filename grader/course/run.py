@@ -24,7 +24,7 @@ from grader.course.students import Student
 from grader.course.survey import Surveyor
 from grader.exercise.document import FILE_NAME
 from grader.exercise.model import Exercise
-from grader.languages.installed import PYTHON_MACHINE
+from grader.languages.installed import PYTHON_MACHINE, optimise_python
 from grader.machines.fuel import submission_seconds
 from grader.machines.machine import SLOWEST_MACHINE
 from grader.model.report import Code
@@ -175,6 +175,7 @@ def _grade_members(
             if job.work:
                 yield job
 
+    optimise_python()
     PYTHON_MACHINE.prepare()  # Or else every worker would set about building it.
     hung_after = submission_seconds(exercise) * (SLOWEST_MACHINE + _MOST_GRADINGS_FOR_ONE)
     finished = pool.run_all(marker.mark, jobs(), request.jobs, hung_after)

@@ -13,6 +13,7 @@ from grader.exercise.model import Exercise
 from grader.grading.grade import check
 from grader.kit.contents import EXERCISE_PATH, exercise_files, from_template
 from grader.kit.packing import wheel, zipped
+from grader.languages.installed import optimise_python
 from grader.model import points
 from grader.model.report import CaseStatus, Code, Report, Status
 from grader.render import labels, render
@@ -73,6 +74,7 @@ def _visible_part(report: Report) -> Report:
 def main(step: str, root: Path) -> None:
     exercise = load_exercise(root / "source" / EXERCISE_PATH)
     if step == "setup":
+        optimise_python()
         # The bundle holds no solution to its own exercise, so the sandbox is tried on the one from `grader new`.
         known_good = check(TEMPLATE / "examples" / "passed", TEMPLATE)
         if known_good.status is not Status.PASSED:

@@ -1,5 +1,6 @@
 """The languages as they run on this computer."""
 
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -7,6 +8,7 @@ from grader.common.errors import GraderError
 from grader.languages.program import Language
 from grader.languages.python import image
 from grader.languages.python.program import PythonProgram
+from grader.machines.wasmtime import engine
 from grader.machines.wasmtime.instance import WasmtimeMachine
 
 
@@ -20,6 +22,12 @@ def python_image() -> Path:
             return image.renew()
     except (RuntimeError, OSError) as error:
         raise GraderError(f"the sandbox could not be built ({error})") from None
+
+
+def optimise_python() -> None:
+    """Before long work. It only saves time, so any trouble is left for the work itself to meet and report."""
+    with suppress(GraderError):
+        engine.optimise(python_image())
 
 
 PYTHON_MACHINE = WasmtimeMachine(python_image)

@@ -57,6 +57,15 @@ def fetch(entry: Entry, opener: Callable[[Path], Opened]) -> Opened:
     )
 
 
+def find(name: str, opener: Callable[[Path], Opened]) -> Opened | None:
+    """As `fetch`, but only if the file is there already."""
+    for folder in _folders():
+        with suppress(OSError):
+            _require_private(folder)
+            return _open(folder / name, opener)
+    return None
+
+
 def _folders() -> Iterator[Path]:
     if chosen := os.environ.get("GRADER_CACHE"):
         yield _expanded(chosen)

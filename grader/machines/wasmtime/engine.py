@@ -1,4 +1,8 @@
-"""Compiles an image for this computer and loads it, under settings that must be the same both times."""
+"""Compiles an image for this computer and loads it, under settings that must be the same both times.
+
+A first check skips the optimiser, which takes a quarter of the wait and saves a tenth of the time of heavy code. Work
+that is long enough to gain by it asks for it, and from then on every run has it. Fuel is the same either way.
+"""
 
 import os
 import platform
@@ -16,6 +20,7 @@ from grader.machines.wasmtime import cache
 WASM_STACK_BYTES = 32 * 2**20
 """Python cannot see this stack fill up, and uses it to free a long linked list. Only what is used costs memory."""
 SMALL_RESERVATION = 256 * 2**20
+QUICK, OPTIMISED = "none", "speed"
 _ROOMY_ADDRESS_SPACE = 32 * 2**30
 _COMPILE = "import sys; from grader.machines.wasmtime.engine import compile_image; compile_image(*sys.argv[1:])"
 _NEEDS = "about 600 MB of memory, 100 MB of disk and 2 GB of address space (see `ulimit -v`)"
@@ -32,8 +37,10 @@ def is_cramped() -> bool:
     return 0 <= resource.getrlimit(resource.RLIMIT_AS)[0] < _ROOMY_ADDRESS_SPACE
 
 
-def new_engine() -> wasmtime.Engine:
+def new_engine(level: str = OPTIMISED) -> wasmtime.Engine:
+    """The level matters only for compiling."""
     config = wasmtime.Config()
+    config.cranelift_opt_level = level
     if is_cramped():
         # Each access is then checked, which takes half as long again and the same fuel.
         config.memory_reservation = SMALL_RESERVATION
@@ -53,14 +60,23 @@ def new_engine() -> wasmtime.Engine:
 
 def load(engine: wasmtime.Engine, portable: Path) -> Component:
     """The portable image's name must change whenever its content does."""
-    entry = cache.Entry(compiled_name(portable), "the sandbox", partial(_compile, portable))
-    return cache.fetch(entry, partial(_deserialize, engine))
+    opener = partial(_deserialize, engine)
+    return cache.find(compiled_name(portable, OPTIMISED), opener) or cache.fetch(_entry(portable, QUICK), opener)
 
 
-def compiled_name(portable: Path) -> str:
+def optimise(portable: Path) -> None:
+    cache.fetch(_entry(portable, OPTIMISED), Path)
+
+
+def _entry(portable: Path, level: str) -> cache.Entry:
+    title = "the sandbox" if level == QUICK else "the sandbox for long runs"
+    return cache.Entry(compiled_name(portable, level), title, partial(_compile, portable, level))
+
+
+def compiled_name(portable: Path, level: str) -> str:
     # The record folder's name holds the version. importlib.metadata would add a quarter to the time of a check.
     records = sorted(name for name in os.listdir(Path(wasmtime.__file__).parent.parent) if name.startswith("wasmtime-"))  # noqa: PTH208
-    recipe = repr((sys.platform, platform.machine(), portable.name, records, is_cramped())).encode()
+    recipe = repr((sys.platform, platform.machine(), portable.name, level, records, is_cramped())).encode()
     # Not "sandbox": the first release removes all but three files of that name.
     return cache.file_name("image", recipe + Path(__file__).read_bytes(), ".cwasm")
 
@@ -76,7 +92,7 @@ def _deserialize(engine: wasmtime.Engine, path: Path) -> Component:
         raise ValueError(f"{' '.join(str(error).split())[-200:]}; it takes {_NEEDS}") from None
 
 
-def _compile(portable: Path, folder: Path) -> Path:
+def _compile(portable: Path, level: str, folder: Path) -> Path:
     """In a process of its own, so that its memory goes back when it ends."""
     import subprocess
 
@@ -85,7 +101,7 @@ def _compile(portable: Path, folder: Path) -> Path:
         "RUST_BACKTRACE": "0",
         "RAYON_NUM_THREADS": str(min(os.cpu_count() or 1, _MOST_COMPILER_THREADS)),
     }
-    command = [sys.executable, "-c", _COMPILE, str(portable), "image.cwasm"]
+    command = [sys.executable, "-c", _COMPILE, str(portable), level, "image.cwasm"]
     done = subprocess.run(command, cwd=folder, env=environment, stdin=subprocess.DEVNULL, capture_output=True)
     if done.returncode:
         said = " ".join(done.stderr.decode(errors="replace").split())[-300:] or f"exit status {done.returncode}"
@@ -93,5 +109,5 @@ def _compile(portable: Path, folder: Path) -> Path:
     return folder / "image.cwasm"
 
 
-def compile_image(source: str, target: str) -> None:
-    Path(target).write_bytes(Component.from_file(new_engine(), source).serialize())
+def compile_image(source: str, level: str, target: str) -> None:
+    Path(target).write_bytes(Component.from_file(new_engine(level), source).serialize())
