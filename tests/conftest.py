@@ -5,8 +5,8 @@ from helpers import REPORT_SCHEMA, variant
 from hypothesis import settings
 
 from grader.cli import main
-from grader.languages.installed import PYTHON_MACHINE, python_image
-from grader.machines.wasmtime import cache
+from grader.languages.installed import PYTHON_MACHINE, optimise_python, python_image
+from grader.machines.wasmtime import cache, engine
 from grader.model.report import Report
 
 pytest_plugins = ["pytester"]
@@ -17,11 +17,12 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session", autouse=True)
 def built_image():
+    optimise_python()
     PYTHON_MACHINE.prepare()
     # Some tests change the home folder, and must not build the image again there.
-    name = f"sandbox-{cache._fingerprint(python_image())}.cwasm"
+    name = engine.compiled_name(python_image(), engine.OPTIMISED)
     with pytest.MonkeyPatch.context() as patch:
-        path = next(folder / name for folder in cache._cache_folders() if (folder / name).exists())
+        path = next(folder / name for folder in cache._folders() if (folder / name).exists())
         patch.setenv("GRADER_CACHE", str(path.parent))
         yield path
 
@@ -64,3 +65,10 @@ def cli(capsys):
 def short_fuse(tmp_path):
     """Hanoi with a twentieth of the fuel, so that an endless loop does not hold the tests up."""
     return variant(tmp_path, "sizes: 1-5\nlimits: {fuel: 500000000}")
+
+
+@pytest.fixture
+def light_wheel(monkeypatch):
+    """For starters that are never installed: the real wheel is 14 MB."""
+    for module in ("starter", "updating"):
+        monkeypatch.setattr(f"grader.kit.{module}.wheel", lambda: ("vendor/stack_grader-9+k1-py3-none-any.whl", b"new"))

@@ -14,7 +14,8 @@ from markupsafe import Markup
 from grader.common.errors import UsageError
 from grader.common.files import read_tree, write_atomically, write_new
 from grader.exercise.model import Exercise
-from grader.kit.contents import EXERCISE_PATH, PACKAGE, exercise_files, zipped
+from grader.kit.contents import EXERCISE_PATH, PACKAGE, exercise_files, without_hidden
+from grader.kit.packing import zipped
 from grader.kit.stub import lone_stub
 from grader.kit.web import pyodide
 from grader.machines.fuel import submission_seconds
@@ -94,7 +95,7 @@ def _page(template: bytes, exercise: Exercise, settings: dict[str, object], othe
         f"script-src 'self' '{report_script}'; worker-src 'self'"
     )
     markdown = MarkdownIt("js-default").disable("image")
-    text = Markup(markdown.render(statement(exercise).partition("\n")[2]))
+    text = Markup(markdown.render(statement(without_hidden(exercise)).partition("\n")[2]))
     values = {"exercise": exercise, "statement": text, "settings": settings, "policy": policy, "other_host": other_host}
     return (
         Environment(autoescape=True, undefined=StrictUndefined).from_string(template.decode()).render(values).encode()

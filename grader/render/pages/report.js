@@ -250,6 +250,8 @@ if (data.replays.length) {
   };
   choose(data.opening);
 }
+// A page that shows this one in a frame cannot measure it.
+if (parent !== window) new ResizeObserver(() => parent.postMessage({ height: document.body.getBoundingClientRect().height }, "*")).observe(document.body);
 // A frame may be given its size only after it has loaded.
 onresize = () => {
   if (replay) drawTowers(false);
