@@ -1,36 +1,25 @@
-"""One live guest.
+"""One live guest that is a component, on a thread of its own."""
 
-It runs on a thread of its own. That gives it a stack of known size, and leaves the calling thread free to hear Ctrl-C
-and to watch the clock. A guest that overstays is abandoned: its next call to the host traps, and if it makes none its
-fuel runs out.
-"""
-
-import os
 import threading
 from collections.abc import Callable
 from pathlib import Path
-from queue import Empty, SimpleQueue
+from queue import SimpleQueue
 from typing import NamedTuple, NoReturn
 
 from wasmtime import Engine, Store, WasmtimeError
 from wasmtime.component import Component, Func, Linker
 
-from grader.common.errors import GraderError
 from grader.machines.machine import CHARACTER_FUEL, Deadline, Trap
-from grader.machines.wasmtime import system
-from grader.machines.wasmtime.engine import SMALL_RESERVATION, WASM_STACK_BYTES, is_cramped, load, new_engine
+from grader.machines.wasmtime import system, threads
+from grader.machines.wasmtime.engine import (
+    load,
+    new_engine,
+    reason_for,
+    require_room,
+)
 from grader.model.protocol import Stop
 
-_THREAD_STACK_BYTES = WASM_STACK_BYTES + 6 * 2**20
-_WAKE_SECONDS = 0.1  # On Windows, Ctrl-C is not heard during a wait.
-
-_Mailbox = SimpleQueue[Callable[[], None]]
-
-_starting = threading.Lock()
-_idle_threads: list[_Mailbox] = []
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_idle_threads.clear)  # A forked child has none of its parent's threads.
-_this_thread = threading.local()
+_preparing = threading.Lock()
 
 
 class _Runtime(NamedTuple):
@@ -47,47 +36,21 @@ class WasmtimeMachine:
     def prepare(self) -> bool:
         if self._runtime:
             return False
-        with _starting:
+        with _preparing:
             try:
                 engine = new_engine()
                 component = load(engine, self._image())
-                linker = system.new_linker(engine, component, lambda: _this_thread.instance)
+                linker = system.new_linker(engine, component, lambda: threads.current.guest)
             except WasmtimeError as error:
-                raise _could_not_start(error) from None
+                raise threads.could_not_start(error) from None
             self._runtime = self._runtime or _Runtime(engine, component, linker)
         return True
 
     def start(self, memory_bytes: int) -> "Instance":
         self.prepare()
         assert self._runtime
-        if memory_bytes > SMALL_RESERVATION and is_cramped():
-            raise GraderError(f"under this `ulimit -v`, limits.memory_mb may be {SMALL_RESERVATION // 2**20} at most")
+        require_room(memory_bytes)
         return Instance(self._runtime, memory_bytes)
-
-
-def _could_not_start(error: BaseException) -> GraderError:
-    said = " ".join(str(error).split())[-200:] or type(error).__name__
-    advice = ". It needs about 2 GB of address space: see `ulimit -v`" if "mmap" in str(error) else ""
-    return GraderError(f"the sandbox could not start ({said}){advice}")
-
-
-def _new_thread() -> _Mailbox:
-    """A thread that serves one instance after another. Starting one costs a tenth as much as grading a submission."""
-    mailbox: _Mailbox = SimpleQueue()
-
-    def serve_each() -> None:
-        while True:
-            mailbox.get()()
-            _idle_threads.append(mailbox)
-
-    usual = threading.stack_size(_THREAD_STACK_BYTES)
-    try:
-        threading.Thread(target=serve_each, name="grader-sandbox", daemon=True).start()
-    except RuntimeError as error:
-        raise _could_not_start(error) from None
-    finally:
-        threading.stack_size(usual)
-    return mailbox
 
 
 class Instance:
@@ -98,23 +61,13 @@ class Instance:
         self._replies: SimpleQueue[str | BaseException] = SimpleQueue()
         self._stopped_by: Exception | None = None
         self._ticks = 0
-        with _starting:
-            (_idle_threads.pop() if _idle_threads else _new_thread()).put(self._serve)
+        threads.start(self._serve)
 
     def call(self, request: str, fuel: int, on_message: Callable[[str], bool], *deadlines: Deadline) -> str:
         """`on_message` is called on the guest's thread."""
         self._on_message = on_message
         self._requests.put((request, fuel))
-        while True:
-            try:
-                reply = self._replies.get(timeout=_WAKE_SECONDS)
-            except Empty:
-                for deadline in deadlines:
-                    deadline.check()
-            else:
-                if isinstance(reply, BaseException):
-                    raise reply
-                return reply
+        return threads.wait(self._replies, deadlines)
 
     def close(self) -> None:
         self._stopped_by = self._stopped_by or Trap(Stop.DISMISSED)
@@ -123,7 +76,7 @@ class Instance:
     # All that follows runs on the guest's thread.
 
     def _serve(self) -> None:
-        _this_thread.instance = self
+        threads.current.guest = self
         try:
             with Store(self._runtime.engine) as self._store:
                 run = self._instantiate()
@@ -139,7 +92,7 @@ class Instance:
             self._store.set_fuel(10**9)
             guest = self._runtime.linker.instantiate(self._store, self._runtime.component)
         except WasmtimeError as error:
-            raise _could_not_start(error) from None
+            raise threads.could_not_start(error) from None
         run = guest.get_func(self._store, "run")
         assert run is not None
         return run
@@ -149,14 +102,7 @@ class Instance:
         try:
             reply: str = run(self._store, request)
         except WasmtimeError as error:
-            # Only the message tells traps apart, and its last line is wasmtime's own.
-            cause = str(error).rstrip().rpartition("\n")[2]
-            reason = Stop.CRASH
-            if "all fuel consumed" in cause:
-                reason = Stop.FUEL
-            elif "call stack exhausted" in cause:
-                reason = Stop.RECURSION
-            raise self._stopped_by or Trap(reason) from None
+            raise self._stopped_by or Trap(reason_for(error)) from None
         return reply
 
     @property
