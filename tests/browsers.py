@@ -15,7 +15,7 @@ def program(variable, *names):
     return path or pytest.skip(f"needs {names[0]} on the PATH, or its path in {variable}")
 
 
-def launch(name, downloads=None, dark_and_still=False):
+def launch(name, downloads=None, dark_and_still=False, resizable=True):
     """Selenium is given both programs, so that it downloads neither."""
     if name == "chromium":
         options = webdriver.ChromeOptions()
@@ -24,7 +24,9 @@ def launch(name, downloads=None, dark_and_still=False):
         # Chromium's own sandbox does not start as root, which is how containers run tests.
         flags = ["--headless", "--no-sandbox", "--disable-dev-shm-usage"]
         flags += ["--force-dark-mode", "--force-prefers-reduced-motion"] if dark_and_still else []
-        options.add_experimental_option("prefs", {"download.default_directory": str(downloads)} if downloads else {})
+        # Without the second, a download of a .py file waits for somebody to confirm it.
+        saving = {"download.default_directory": str(downloads), "safebrowsing.enabled": True}
+        options.add_experimental_option("prefs", saving if downloads else {})
         start = webdriver.Chrome
     else:
         options = webdriver.FirefoxOptions()
@@ -39,7 +41,7 @@ def launch(name, downloads=None, dark_and_still=False):
         start = webdriver.Firefox
     for flag in flags:
         options.add_argument(flag)
-    options.enable_bidi = True
+    options.enable_bidi = resizable  # With this, Firefox runs WebAssembly ten times as slowly.
     return start(options=options, service=service)
 
 

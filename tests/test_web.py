@@ -13,7 +13,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
-from browsers import DESKTOP, PHONE, browser, press, resize, until  # noqa: F401
+from browsers import DESKTOP, PHONE, browser, launch, press, resize, until  # noqa: F401
 from helpers import (
     CORRECT,
     EXAMPLES,
@@ -56,6 +56,12 @@ def tarball(tmp_path_factory):
     folder = tmp_path_factory.mktemp("pyodide")
     subprocess.run([npm, "pack", "--prefer-offline", "--silent", f"pyodide@{pyodide.VERSION}"], cwd=folder, check=True)
     return next(folder.iterdir())
+
+
+@pytest.fixture(scope="module", params=["chromium", "firefox"])
+def swift(request):
+    with launch(request.param, resizable=False) as driver:
+        yield driver
 
 
 class Host:
@@ -108,7 +114,7 @@ class Page:
         return [each.text for each in self.driver.find_elements("css selector", selector)]
 
     def wait(self, selector, text):
-        until(self.driver, lambda: text in self[selector].text, 40)
+        until(self.driver, lambda: text in self[selector].text, 30)
 
     @property
     def code(self):
@@ -143,18 +149,18 @@ def idle_page(files):
 
 
 @pytest.mark.parametrize("name", shipped_names())
-def test_every_example_gets_the_same_as_from_the_command(browser, host, name):  # noqa: F811
-    if browser.name == "firefox" and name != "hanoi-printed" and not os.environ.get("GRADER_THOROUGH"):
+def test_every_example_gets_the_same_as_from_the_command(swift, host, name):
+    if swift.name == "firefox" and name != "hanoi-printed" and not os.environ.get("GRADER_THOROUGH"):
         pytest.skip("both browsers run the same code, and this is slow; set GRADER_THOROUGH=1")
     paths = sorted(path for path in (EXAMPLES / name).glob("*/[!._]*") if path.suffix != ".cpp")
     submissions = {path: read_submission(path, exercise(name)).files for path in paths}
     submissions = {path: files for path, files in submissions.items() if files}
-    reports = checked_in(browser, host.publish(exercise(name), idle_page), list(submissions.values()))
+    reports = checked_in(swift, host.publish(exercise(name), idle_page), list(submissions.values()))
     expected = {path.name: headline(example_report(path).to_dict()) for path in submissions}
     assert {path.name: headline(report) for path, report in zip(submissions, reports, strict=True)} == expected
 
 
-def test_limits_and_the_library_are_as_usual_and_nothing_else_is_in_reach(browser, host):  # noqa: F811
+def test_limits_and_the_library_are_as_usual_and_nothing_else_is_in_reach(swift, host):
     bodies = [
         "while True: print(src)",
         "sum(range(10**12))",
@@ -169,9 +175,9 @@ def test_limits_and_the_library_are_as_usual_and_nothing_else_is_in_reach(browse
     on = exercise(sizes="1-2")
     sources = [{"solution.py": correct_after(body)} for body in bodies]
     # What Pyodide leaves in memory of its bridge to JavaScript leads nowhere.
-    bridge = "import sys; m = sys.modules['grader.languages.python.guest.in_browser']._put_away[0]['pyodide_js']"
+    bridge = "import sys; m = sys.meta_path[-1].find_spec.__globals__['_put_away'][0]['pyodide_js']"
     sources.append({"solution.py": correct_after(f"{bridge}; m.version")})
-    *usual, bridged = checked_in(browser, host.publish(on, idle_page), sources)
+    *usual, bridged = checked_in(swift, host.publish(on, idle_page), sources)
     assert [headline(each)[:3] for each in usual] == [headline(graded(each, on).to_dict())[:3] for each in sources[:-1]]
     assert headline(bridged)[:3] == ("failed", 0, "aborted")
 
@@ -185,7 +191,7 @@ def test_a_student_with_a_phone_and_only_a_keyboard(browser, host, request):  # 
     while browser.switch_to.active_element != page[".cm-content"]:
         press(browser, Keys.TAB)
     page.chord("a")
-    press(browser, "def solve(n, a, b, c):\n", "c.push(a.pop())\n", "c.push(a.pop())")
+    press(browser, "def solve(n, a, b, c):", Keys.ENTER, "c.push(a.pop())", Keys.ENTER, "c.push(a.pop())")
     assert page["#progress"].is_displayed()
     press(browser, Keys.ESCAPE, Keys.TAB, Keys.ENTER)
     host.gate.set()
@@ -193,6 +199,7 @@ def test_a_student_with_a_phone_and_only_a_keyboard(browser, host, request):  # 
     assert page.texts(".cm-lintRange") == ["c.push(a.pop())"]
     assert "which was empty" in page["#headline"].text
     assert browser.execute_script("return document.documentElement.scrollWidth") <= PHONE[0]
+    browser.execute_script("arguments[0].scrollIntoView()", page["#report"])
     until(browser, lambda: page["#report"].get_attribute("style"))
     browser.switch_to.frame(page["#report"])
     page.wait("#headline", "which was empty")
@@ -227,6 +234,7 @@ def test_files_go_in_and_out_and_nothing_is_lost(browser, host, tmp_path):  # no
     page.wait("#file", "moves.py")
     page["#check"].click()
     page.wait("#verdict", "20/20")
+    page["#file"].send_keys("moves")
     page["#download"].click()
     saved = browser.downloads / "moves.py"
     until(browser, lambda: saved.exists() and saved.read_text() == CORRECT)
