@@ -49,6 +49,9 @@ class FakeProgram:
         play = self._edits.get(variation.edits if variation.edits[1:] else next(iter(variation.edits), None))
         return self.run(case, listener, briefly=True, play=play)
 
+    def detailed(self, case, ending):
+        return ending
+
     def survey(self, case, *, with_edits):
         return Survey(tuple(key for key in self._edits if isinstance(key, Edit)))
 

@@ -22,10 +22,10 @@ from grader.exercise.loading import build, load_exercise
 from grader.exercise.model import CourseFile, Exercise
 from grader.grading.grade import grade
 from grader.judging.outcome import Outcome, judged
-from grader.languages.installed import python
+from grader.languages.installed import language
 from grader.machines.fuel import submission_seconds
 from grader.machines.machine import Deadline
-from grader.model.protocol import Way
+from grader.model.protocol import LanguageName, Way
 from grader.model.report import Status
 from grader.submission.model import Submission
 
@@ -197,7 +197,7 @@ class Inference:
         task = exercise.task._replace(file=self._model.name)
         exercise = replace(exercise, task=task, limits=exercise.limits._replace(fuel=10**9, operations=1000))
         deadline = Deadline(submission_seconds(exercise), "submission_seconds")
-        with closing(python(self._model.files, exercise, deadline)) as program:
+        with closing(language(LanguageName.PYTHON)(self._model.files, exercise, deadline)) as program:
             return judged(exercise.demonstration, partial(program.run, briefly=True))
 
 

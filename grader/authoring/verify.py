@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from grader.common.errors import GraderError, UsageError
 from grader.exercise.document import Document
+from grader.exercise.languages import is_header
 from grader.exercise.model import Exercise
 from grader.grading.grade import check, grade
 from grader.model import shortest
@@ -63,7 +64,9 @@ def prove(document: Document, exercise: Exercise) -> list[int]:
 
 def _try_course_files(exercise: Exercise) -> None:
     """They are loaded before a student's code is, so an empty submission will do."""
-    headline = grade(Submission(exercise.task.file, {exercise.task.file: ""}), exercise).headline
+    task = exercise.task
+    text = "".join(f'#include "{each.name}"\n' for each in task.provides if is_header(each.name))
+    headline = grade(Submission(task.file, {task.file: text}), exercise).headline
     if headline and headline.code in (Code.EXERCISE_ERROR, Code.GRADER_ERROR):
         raise UsageError(headline.message)
 

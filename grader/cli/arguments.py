@@ -160,5 +160,6 @@ def _add_exercise_options(
         metavar="NAME_OR_PATH",
         help=f"see `grader exercises` ({remark})",
     )
+    command.add_argument("--language", choices=("python", "cpp"), help="default: the exercise's, or that of the files")
     command.add_argument("--sizes", metavar="LIST", help="grade only these sizes, like 1-6,20")
     command.add_argument("--call", metavar="CALL", help="another call, like 'Hanoi(src, buf, dest, n)'")

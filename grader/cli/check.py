@@ -15,9 +15,11 @@ from grader.cli import FAILED, PASSED, TROUBLE
 from grader.common.errors import UsageError
 from grader.common.files import replacing
 from grader.common.text import printable
+from grader.exercise.languages import implied, is_header
 from grader.exercise.loading import load_exercise
 from grader.grading.grade import grade
 from grader.languages.installed import optimise_python
+from grader.model.protocol import LanguageName
 from grader.model.report import Status
 from grader.render import Context, labels, render
 from grader.submission.reading import read_submission
@@ -37,7 +39,7 @@ class _Output(NamedTuple):
 
 def run(options: Namespace) -> int:
     path, source = _what_to_grade(options)
-    exercise = load_exercise(source, sizes=options.sizes, call=options.call)
+    exercise = load_exercise(source, sizes=options.sizes, call=options.call, language=options.language)
     min_score = _min_score(options.min_score, exercise.max_score)
     submission = read_submission(path, exercise)
     outputs = _outputs(options.output or [], options.format)
@@ -50,7 +52,8 @@ def run(options: Namespace) -> int:
             from grader.render import trace_lines
 
             on_trace = partial(trace_lines.write, files.enter_context(_opened(options.trace)), exercise)
-        if sum(case.target_moves for case in exercise.cases) > _MANY_MOVES:
+        is_python = implied(exercise, submission.files) is LanguageName.PYTHON
+        if is_python and sum(case.target_moves for case in exercise.cases) > _MANY_MOVES:
             optimise_python()
         report = grade(submission, exercise, replay_steps=_REPLAY_STEPS * ("html" in formats), on_trace=on_trace)
         if isinstance(source, Path):
@@ -120,7 +123,7 @@ def _outputs(names: list[str], chosen: str | None) -> list[_Output]:
 def _protect(inputs: list[Path], outputs: list[Path]) -> None:
     taken = {path.resolve() for path in inputs}
     for path in outputs:
-        if is_source(path.name) or (path.resolve() in taken and not path.is_char_device()):
+        if is_source(path.name) or is_header(path.name) or (path.resolve() in taken and not path.is_char_device()):
             raise UsageError(f"writing to {path} could destroy an input or another output; choose another name")
         taken.add(path.resolve())
 
@@ -148,6 +151,8 @@ def _command(path: str, options: Namespace) -> str | None:
     words = [os.path.join(".", path) if path.startswith("-") else path]  # noqa: PTH118 (keeps the dot)
     if options.exercise is not None:
         words += ["--exercise", options.exercise]
+    if options.language:
+        words += ["--language", options.language]
     if options.call:
         words += ["--call", options.call]
     # Better no command than one that does something else when pasted: cmd and PowerShell share no way to quote these.

@@ -63,7 +63,7 @@ def _request(options: Namespace) -> Request:
     return Request(
         source=options.source,
         out=options.out,
-        exercise=load_exercise(options.exercise, sizes=options.sizes, call=options.call),
+        exercise=load_exercise(options.exercise, sizes=options.sizes, call=options.call, language=options.language),
         format=options.format,
         jobs=options.jobs or min(usable_cores(), _MOST_JOBS),
         site=None if options.site is None else sites.named(options.site),

@@ -11,8 +11,10 @@ from grader.common.errors import UsageError
 from grader.common.files import read_tree, write_new
 from grader.common.text import printable
 from grader.exercise.document import FILE_NAME, TEMPLATE
+from grader.exercise.languages import language_of
 from grader.exercise.loading import load_exercise
 from grader.exercise.schema import SCHEMA
+from grader.model.protocol import LanguageName
 from grader.submission.reading import read_with_imports
 
 _EDITOR_HINT = f"# yaml-language-server: $schema={SCHEMA.with_suffix('.schema.json').name}\n"
@@ -45,6 +47,10 @@ class _Dumper(yaml.SafeDumper):
 
 
 def _from_model(path: Path, call: str | None) -> dict[str, bytes]:
+    if language_of(path.name) is LanguageName.CPP:
+        raise UsageError(
+            "--from reads only Python. For C++, leave it out, and set `language: cpp` and your `call` or `script`"
+        )
     model, imported = read_with_imports(path, load_exercise())
     settings = {"schema_version": 1, **Inference(model).settings(call)}
     if imported:

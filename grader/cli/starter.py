@@ -13,7 +13,11 @@ from grader.kit import starter, updating
 
 def run(options: Namespace) -> int:
     names = options.exercise or ([] if options.update else ["hanoi"])
-    exercises = [load_exercise(name, sizes=options.sizes, call=options.call) for name in names]
+    exercises = [
+        load_exercise(name, sizes=options.sizes, call=options.call, language=options.language) for name in names
+    ]
+    if options.language and not names:
+        raise UsageError("say with --exercise which exercise --language is for")
     if options.update:
         lines = _carry_out(options.update, updating.plan(options.update, exercises, options.sizes, options.call))
     else:

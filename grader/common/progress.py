@@ -10,7 +10,7 @@ _TERMINAL_SECONDS, _LOG_SECONDS = 1.0, 10.0
 
 
 @contextmanager
-def building(title: str) -> Iterator[None]:
+def building(title: str, takes: str = "some seconds") -> Iterator[None]:
     """A terminal gets one line that counts up, and a log gets a new line now and then."""
     is_terminal = bool(sys.stderr and sys.stderr.isatty())
     started, has_ended = time.monotonic(), threading.Event()
@@ -19,7 +19,7 @@ def building(title: str) -> Iterator[None]:
         while not has_ended.wait(_TERMINAL_SECONDS if is_terminal else _LOG_SECONDS):
             _say(f"  {time.monotonic() - started:.0f} s so far" + ("\r" if is_terminal else "\n"))
 
-    _say(f"Building {title}. This happens once and takes some seconds...\n")
+    _say(f"Building {title}. This happens once and takes {takes}...\n")
     counter = threading.Thread(target=count, daemon=True)
     counter.start()
     try:

@@ -116,7 +116,7 @@ class Decider(NamedTuple):
             if isinstance(other, Doubt) or (other.score or 0) > (result.score or 0):
                 return _look(f"It earns {result.score}, but {what} earns {_earned(other)}.")
         headline = result.headline
-        if headline and headline.code is Code.SYNTAX_ERROR and headline.file == typed.FILE_NAME:
+        if headline and headline.code is Code.SYNTAX_ERROR and (headline.file or "").startswith(typed.STEM):
             return _look(f"The site's text box may have spoilt the code. {headline.message}")
         if headline and headline.code is Code.MISSING_FUNCTION and not headline.cause and version.documents:
             return _look(f"{headline.message} The answer may be in {listed(version.documents, 3)}.")

@@ -22,16 +22,19 @@ from grader.course.overview import Fate, Notice, Result
 from grader.course.sites.site import Site
 from grader.course.students import Student
 from grader.course.survey import Surveyor
+from grader.exercise import languages
 from grader.exercise.document import FILE_NAME
 from grader.exercise.model import Exercise
-from grader.languages.installed import PYTHON_MACHINE, optimise_python
+from grader.languages.installed import prepare_for_long_work
 from grader.machines.fuel import submission_seconds
 from grader.machines.machine import SLOWEST_MACHINE
+from grader.model.protocol import LanguageName
 from grader.model.report import Code
 from grader.submission.model import Refused
 from grader.submission.tree import Folder, Node, is_source
 
 MOST_STUDENTS = 50_000
+_SAMPLE = 25
 _TOO_MANY_TO_BE_CHANCE = 3
 _MOST_GRADINGS_FOR_ONE = 10
 
@@ -70,6 +73,8 @@ def grade_course(request: Request, on_progress: Callable[[int, int], None]) -> S
     inputs = [*exercise.files, *filter(None, [request.gradebook, request.adjust])]
     with ExitStack() as open_files:
         everyone, fates = _find_students(request, inputs, roster, open_files)
+        exercise = languages.set_in(exercise, exercise.task.language or _language_of_most(everyone, exercise))
+        request = request._replace(exercise=exercise)
         whole = members.assemble(everyone, roster, adjustments)
         out = open_files.enter_context(results.opened(request.out, [request.source, *inputs]))
         out.require_room_for(
@@ -129,13 +134,25 @@ def _find_students(
         seen = [part.node.name for download in survey.downloads for part in download.parts]
         seen += [node.name for node, _ in survey.set_aside]
         holds = f"only {listed(seen)}" if seen else "nothing"
-        raise UsageError(f"no submissions in {source}: there is no Python file, notebook or zip; it holds {holds}")
+        raise UsageError(
+            f"no submissions in {source}: there is no Python or C++ file, notebook or zip; it holds {holds}"
+        )
     if len(everyone) > MOST_STUDENTS:
         raise UsageError(f"{source} holds {len(everyone):,} submissions, and the limit is {MOST_STUDENTS:,}; split it")
     fates = [Fate(node, None, f"set aside: {why}") for node, why in survey.set_aside]
     for part in sites_own:
         fates += [Fate(node, None, "set aside: the site's own, and no student's work") for node in _leaves(part.node)]
     return everyone, fates
+
+
+def _language_of_most(everyone: list[Student], exercise: Exercise) -> LanguageName:
+    """A class has one. Whoever used another may not have done what was set, and is left to the instructor."""
+    votes: Counter[LanguageName] = Counter()
+    for student in everyone[:: max(1, len(everyone) // _SAMPLE)]:
+        with suppress(GraderError):
+            submissions = (version.submission for version in work.Reader(student, "", exercise).read().versions)
+            votes.update({languages.implied(exercise, each.files) for each in submissions if each.files})
+    return LanguageName.CPP if votes[LanguageName.CPP] > votes[LanguageName.PYTHON] else LanguageName.PYTHON
 
 
 def _leaves(node: Node) -> list[Node]:
@@ -175,8 +192,7 @@ def _grade_members(
             if job.work:
                 yield job
 
-    optimise_python()
-    PYTHON_MACHINE.prepare()  # Or else every worker would set about building it.
+    prepare_for_long_work(languages.implied(exercise, ()))  # Or else every worker would set about building it.
     hung_after = submission_seconds(exercise) * (SLOWEST_MACHINE + _MOST_GRADINGS_FOR_ONE)
     finished = pool.run_all(marker.mark, jobs(), request.jobs, hung_after)
     with closing(finished):

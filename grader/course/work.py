@@ -10,6 +10,7 @@ from grader.course.download import archives, typed
 from grader.course.download.archives import Damaged, Opener, is_archive
 from grader.course.sites.site import Part, Role
 from grader.course.students import Attempt, Student
+from grader.exercise.languages import SUFFIXES, implied, is_code
 from grader.exercise.model import Exercise
 from grader.model.report import Code
 from grader.submission.model import Refused, Submission
@@ -21,7 +22,7 @@ _MOST_OLDER_ATTEMPTS = 5
 _DEEPEST_NESTING = 3
 # What could hold an answer that the grader cannot read.
 _DOCUMENT = re.compile(
-    r"(?i)(?!.*(readme|requirements)).*\.(pdf|docx?|odt|rtf|pages|txt|java|c|cc|cpp|cs|js|rar|7z|png|jpe?g)"
+    r"(?i)(?!.*(readme|requirements)).*\.(pdf|docx?|odt|rtf|pages|txt|java|c|cc|cpp|py|ipynb|cs|js|rar|7z|png|jpe?g)"
 )
 
 
@@ -51,6 +52,7 @@ class Reader:
         self._student = student
         self._name = name
         self._exercise = exercise
+        self._suffix = SUFFIXES[implied(exercise, ())][0]
 
     def read(self) -> Work:
         """Trouble with the download, which is not the student's doing, is a GraderError."""
@@ -74,6 +76,10 @@ class Reader:
         is_beside = any(attempt.download is student.newest[0].download for attempt in student.older)
         return Work(versions, earlier, student.site.keeps_one_attempt and is_beside)
 
+    def _is_code(self, path: str) -> bool:
+        language = self._exercise.task.language
+        return is_code(path, language) if language else is_source(path)
+
     def _has_answer(self, submission: Submission) -> bool:
         return any(map(self._exercise.seems_answered_in, submission.files.values()))
 
@@ -83,11 +89,11 @@ class Reader:
         except Refused as refusal:
             self.fates.update({part.node: refusal.message for part in attempt.parts})
             return Version(attempt.place, Submission(self._name, {}, refusal), {}, [])
-        documents = [path for path, _ in files if _DOCUMENT.fullmatch(path) and not is_source(path)]
+        documents = [path for path, _ in files if _DOCUMENT.fullmatch(path) and not self._is_code(path)]
         loose = assemble(self._name, files, self._exercise)
         packed = [(path, file) for path, file in files if is_archive(path)]
         if not packed:
-            texts = [(f"{path}.py", file) for path, file in files if path in documents and path.endswith(".txt")]
+            texts = [(path + self._suffix, file) for path, file in files if path in documents and path.endswith(".txt")]
             in_texts = assemble(self._name, texts, self._exercise).files if texts else {}
             answers = {name: text for name, text in in_texts.items() if self._exercise.seems_answered_in(text)}
             return Version(attempt.place, loose, answers, documents)
@@ -104,21 +110,21 @@ class Reader:
             fresh = (node for node, fate in self.fates.items() if node not in before and fate == CODE)
             self.fates.update(dict.fromkeys(list(fresh), "in an archive, and the answer lies beside that"))
             return Version(attempt.place, loose, whole.files, documents)
-        documents += [path for path, _ in inside if _DOCUMENT.fullmatch(path) and not is_source(path)]
+        documents += [path for path, _ in inside if _DOCUMENT.fullmatch(path) and not self._is_code(path)]
         return Version(attempt.place, whole, {}, documents)
 
     def _files(self, part: Part) -> Iterator[tuple[str, File]]:
         for path, file in self._usable(part.node, part.own_name or part.node.name):
-            if part.role is Role.WORK or is_source(path):
+            if part.role is Role.WORK or self._is_code(path):
                 yield path, file
             elif not path.lower().endswith((".html", ".txt")):
                 yield path, file  # A picture that was pasted into the text.
             else:
                 text = file.read(typed.MOST_BYTES).decode("utf-8-sig", "replace")
-                code = typed.code_in(self._student.site.typed_text(text))
+                code = typed.code_in(self._student.site.typed_text(text), self._exercise.task.is_cpp)
                 self.fates[file] = CODE if code else "text with no code in it"
                 if code:
-                    yield typed.FILE_NAME, _in_memory(file.path, code.encode())
+                    yield typed.STEM + self._suffix, _in_memory(file.path, code.encode())
 
     def _usable(self, top: Node, name: str) -> Iterator[tuple[str, File]]:
         found = list(top.walk()) if isinstance(top, Folder) else [(name, top)]
@@ -126,7 +132,7 @@ class Reader:
             self.fates[top] = "an empty folder"
         for path, node in found:
             self.fates[node] = node.junk or (
-                LINK if isinstance(node, Link) else CODE if is_source(path) else "not code"
+                LINK if isinstance(node, Link) else CODE if self._is_code(path) else "not code"
             )
             if isinstance(node, File) and not node.junk:
                 yield path, node

@@ -5,9 +5,13 @@ from grader.exercise.answers import RETURNED
 from grader.exercise.model import Case, Exercise, Withheld
 from grader.model.protocol import Requirement, Way
 
-STACK_OPERATIONS = (
+_STACK_OPERATIONS = (
     "A stack offers push(x) or append(x), pop(), peek() or top(), is_empty(), size() and name. "
     "It can be read like a list whose top is at the end."
+)
+_CPP_STACK_OPERATIONS = (
+    "Take each stack as std::stack<int>&, which offers push(x), pop(), top(), empty() and size(); "
+    "or as std::vector<int>&, with push_back(x), pop_back() and back()."
 )
 REQUIREMENTS = {
     Requirement.RECURSION: "must find its moves by recursion",
@@ -15,6 +19,10 @@ REQUIREMENTS = {
     Requirement.NO_LOOPS: "must not use loops or comprehensions",
     Requirement.NO_IMPORTS: "must not use imported modules",
 }
+
+
+def stack_operations(exercise: Exercise) -> str:
+    return _CPP_STACK_OPERATIONS if exercise.task.is_cpp else _STACK_OPERATIONS
 
 
 def allowed_moves(exercise: Exercise) -> str:
@@ -44,6 +52,9 @@ def requirement(exercise: Exercise, name: Requirement) -> str:
 
 def how_it_is_run(exercise: Exercise) -> str:
     task = exercise.task
+    if task.call and task.is_cpp:
+        types = " Each stack is a std::stack<int>& or a std::vector<int>&." * bool(task.call.stacks)
+        return f"The grader compiles your code and calls {task.call}.{types}"
     if task.call:
         return f"The grader imports your file and calls {task.call}."
     if task.driver:

@@ -10,16 +10,20 @@ from grader.exercise.document import FILE_NAME, Document, locate, read
 from grader.exercise.model import Case, Exercise, Withheld
 from grader.exercise.task import read_task
 from grader.model import points
-from grader.model.protocol import Cause, Requirement
+from grader.model.protocol import Cause, LanguageName, Requirement
 
 _REQUIRED = ("stacks", "goal", "points")
 
 
 def load_exercise(
-    name_or_path: str | os.PathLike[str] = "hanoi", *, sizes: str | None = None, call: str | None = None
+    name_or_path: str | os.PathLike[str] = "hanoi",
+    *,
+    sizes: str | None = None,
+    call: str | None = None,
+    language: str | None = None,
 ) -> Exercise:
-    """A shipped exercise by name, or your own by path. `sizes` and `call` are as on the command line."""
-    return build(open_document(name_or_path), sizes, call)
+    """A shipped exercise by name, or your own by path. The options are as on the command line."""
+    return build(open_document(name_or_path), sizes, call, language)
 
 
 def open_document(name_or_path: str | os.PathLike[str]) -> Document:
@@ -31,7 +35,9 @@ def open_document(name_or_path: str | os.PathLike[str]) -> Document:
         raise UsageError(printable(f"{error.filename}: {error.strerror}")) from None
 
 
-def build(document: Document, sizes: str | None = None, call: str | None = None) -> Exercise:
+def build(
+    document: Document, sizes: str | None = None, call: str | None = None, language: str | None = None
+) -> Exercise:
     data = document.data
     for key in _REQUIRED:
         if key not in data:
@@ -41,6 +47,10 @@ def build(document: Document, sizes: str | None = None, call: str | None = None)
     maker = CaseMaker(document)
     if call is not None:
         document.override("call", call)
+    if language is not None:
+        if language not in list(LanguageName):
+            raise UsageError(printable(f"there is no language {language!r}; use {' or '.join(LanguageName)}"))
+        document.override("language", str(language))
     if sizes is not None:
         maker.choose_sizes(sizes)
     cases = maker.all_cases()

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from grader.exercise.answers import Answer
 from grader.exercise.calls import Call
 from grader.model import points
-from grader.model.protocol import Cause, Requirement, Way
+from grader.model.protocol import Cause, LanguageName, Requirement, Way
 from grader.model.puzzle import Position, Puzzle
 
 _BYTES_PER_MOVE = 128
@@ -56,6 +56,12 @@ class Task(NamedTuple):
     answer: Answer
     file: str
     provides: tuple[CourseFile, ...]
+    language: LanguageName | None = None
+    """None if each submission's files are to say."""
+
+    @property
+    def is_cpp(self) -> bool:
+        return self.language is LanguageName.CPP
 
     @property
     def subject(self) -> str:
@@ -150,5 +156,9 @@ class Exercise:
 
     def seems_answered_in(self, text: str) -> bool:
         """A guess from the text alone, for choosing where to look. Only the sandbox parses a student's code."""
-        names = "|".join(self.task.names[:1])
-        return bool(re.search(rf"\b(?:def|class)\s+{names}\b" if names else r"\b(?:print|stdout)\b", text))
+        name, language = next(iter(self.task.names), ""), self.task.language
+        python = rf"\b(?:def|class)\s+{name}\b" if name else r"\b(?:print|stdout)\b"
+        cpp = rf"\b(?:class|struct)\s+{name}\b[^;]|[\w>&*]\s+{name}" if name else r"\bmain"
+        cpp += r"\s*\([^;{}]{0,500}\)[^;{}()]{0,100}\{"
+        patterns = [python] * (language is not LanguageName.CPP) + [cpp] * (language is not LanguageName.PYTHON)
+        return any(re.search(pattern, text) for pattern in patterns)

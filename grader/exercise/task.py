@@ -4,18 +4,25 @@ import re
 from pathlib import Path
 from unicodedata import normalize
 
-from grader.exercise import answers
+from grader.exercise import answers, languages
 from grader.exercise.answers import RETURNED, Answer
 from grader.exercise.calls import Call, parse_call
 from grader.exercise.document import WAYS_TO_RUN, Document
 from grader.exercise.model import Case, CourseFile, Key, Task
-from grader.model.protocol import Term, Way
+from grader.model.protocol import LanguageName, Term, Way
 
 _MOST_FILE_BYTES = 2**20
 _LITERAL_BACKSLASH = "here \\n is a backslash and an n, since YAML reads it as a new line only in double quotes"
 
 
 def read_task(document: Document, stacks: tuple[str, ...], cases: tuple[Case, ...]) -> Task:
+    task = _task(document, stacks, cases)
+    if obstacle := languages.obstacle_to(task, document.data.get("requires", ())):
+        raise document.fault(obstacle[:1], obstacle[1])
+    return task
+
+
+def _task(document: Document, stacks: tuple[str, ...], cases: tuple[Case, ...]) -> Task:
     data = document.data
     ways = [key for key in WAYS_TO_RUN if key in data]
     if len(ways) != 1:
@@ -24,14 +31,15 @@ def read_task(document: Document, stacks: tuple[str, ...], cases: tuple[Case, ..
         )
         raise document.fault((ways[-1],) if ways else (), advice)
     answer = _answer(document, stacks)
-    file = data.get("file", "solution.py")
+    language = LanguageName(data["language"]) if "language" in data else languages.language_of(data.get("file", ""))
+    file = data.get("file", languages.default_file(language))
     provides = tuple(
         _course_file(document, ("provides", place), name) for place, name in enumerate(data.get("provides", []))
     )
     for place, each in enumerate(provides):
         if each.name.lower() in (file.lower(), *(other.name.lower() for other in provides[:place])):
             raise document.fault(("provides", place), f"another file, or the student's own, is named {each.name} too")
-    task = Task(None, None, None, (), answer, file, provides)
+    task = Task(None, None, None, (), answer, file, provides, language)
     if "script" in data:
         stdin = data["script"].get("stdin", "")
         if odd := re.search(r"\{(?!n\})\w*\}", stdin):
@@ -109,7 +117,8 @@ def _has_several_sizes(cases: tuple[Case, ...]) -> bool:
 
 def _course_file(document: Document, key: Key, name: str) -> CourseFile:
     path: Path = document.place(key)[0].parent / name
-    if path.suffix != ".py" or not path.stem.isidentifier():
+    is_cpp = key[0] == "provides" and languages.is_code(name, LanguageName.CPP)
+    if not (is_cpp or (path.suffix == ".py" and path.stem.isidentifier())):
         raise document.fault(key, f"{name} cannot be imported; give a Python file with a name like helper.py")
     try:
         with path.open(encoding="utf-8-sig") as stream:

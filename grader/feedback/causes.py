@@ -51,6 +51,8 @@ class Diagnostician:
 
     def diagnosis(self) -> Diagnosis | None:
         headline, ending = self._headline, self._headline.ending
+        if ending.mistake:
+            return Diagnosis(ending.mistake.cause, ending.mistake.place)
         seen = None
         if ending.cause and ending.code and ending.code is headline.code:
             place = Place(ending.frames[-1].file, ending.frames[-1].line) if ending.frames else None

@@ -75,6 +75,11 @@ _HINTS = {
     Cause.METHOD_IN_CLASS: "It is a method of the class {subject}. Could it stand outside any class?",
     Cause.TRANSCRIPT: "Where is the file that holds just the code, without prompts or output?",
     Cause.MARKDOWN: "Is {line} Python, or did it come with the code when you copied it?",
+    Cause.PASSED_BY_VALUE: (
+        "The function{on_line} takes a stack by value, so its moves are made on a copy, which is gone when it returns. "
+        "How can a parameter stand for the caller's own stack?"
+    ),
+    Cause.TOP_WITHOUT_POP: "{Line} looks at the top {noun}, which leaves it where it is. What takes it off?",
     Cause.ODD_CHARACTER: "It may be invisible, or look like another. Was {line} pasted, and can you type it again?",
 }
 

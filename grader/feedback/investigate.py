@@ -41,12 +41,12 @@ def problem(outcome: Outcome) -> Problem:
 
 
 def investigated(program: Program, exercise: Exercise, outcomes: list[Outcome], found: list[Problem]) -> list[Problem]:
-    found = [observed(program, each) for each in found]
-    if found:
-        found[0] = found[0]._replace(
-            diagnosis=causes.Diagnostician(program, exercise, found[0].outcome, outcomes).diagnosis()
-        )
-    return found
+    if not found:
+        return found
+    headline = found[0].outcome
+    headline = headline._replace(ending=program.detailed(headline.case, headline.ending))
+    first, *others = (observed(program, each) for each in found)
+    return [first._replace(diagnosis=causes.Diagnostician(program, exercise, headline, outcomes).diagnosis()), *others]
 
 
 def observed(program: Program, problem: Problem) -> Problem:

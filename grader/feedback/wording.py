@@ -105,7 +105,10 @@ def describe_ending(exercise: Exercise, ending: Ending) -> str:
     sentences = {
         Stop.EMPTY_POP: _from_nothing(exercise, subject),
         Stop.EMPTY_PEEK: f"The code looked at the top of {subject}, which was empty",
-        Stop.NOT_A_STACK_OPERATION: f"`{detail}` is not a stack operation",
+        Stop.NOT_A_STACK_OPERATION: f"`{detail}` is not a stack operation"
+        if detail
+        else f"{subject} was changed in some other way than by a push or a pop",
+        Stop.FAULT: f"The code {detail}",
         Stop.NO_MODULE: f"The module {subject} is {absent}",
         Stop.NO_INPUT: "The program asked for more input than there is"
         if task.stdin
@@ -121,7 +124,7 @@ def describe_ending(exercise: Exercise, ending: Ending) -> str:
         Stop.EXIT: "The code ended the whole program" + " with an error" * (task.stdin is not None),
         Stop.FORGERY: "The code interfered with the grader's record of the moves",
         Stop.CRASH: "The code brought Python itself to a halt",
-        Stop.SYNTAX_ERROR: f"Python cannot read the code: {detail.rstrip('.?')}",
+        Stop.SYNTAX_ERROR: f"{'The compiler' if task.is_cpp else 'Python'} cannot read the code: {detail.rstrip('.?')}",
         Stop.WRONG_SIGNATURE: f"{subject}({detail}) {misfit}",
         Stop.NO_METHOD: f"{detail} has no method named {subject}",
         Stop.WRONG_ITEM: f"The code {stated} a move of {noun} {named} from {subject}, but {noun} {top} is on top there",
@@ -167,7 +170,7 @@ def rule(exercise: Exercise, outcome: Outcome) -> str | None:
         case Code.DUPLICATED_ITEM | Code.DROPPED_ITEM:
             return f"A move is one pop and one push of the same {noun}."
         case Code.NOT_A_STACK_OPERATION:
-            return description.STACK_OPERATIONS
+            return description.stack_operations(exercise)
         case Code.WRONG_ANSWER if not outcome.ending.code:
             return description.how_to_total(exercise, outcome.case)
         case Code.WRONG_ANSWER if outcome.ending.stop is Stop.WRONG_ITEM:

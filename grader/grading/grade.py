@@ -9,6 +9,7 @@ from pathlib import Path
 
 from grader.common.errors import GraderError
 from grader.common.text import printable
+from grader.exercise import languages
 from grader.exercise.description import hidden_note, withheld_note
 from grader.exercise.loading import load_exercise
 from grader.exercise.model import Case, Exercise
@@ -23,9 +24,9 @@ from grader.machines.fuel import submission_seconds
 from grader.machines.machine import Deadline
 from grader.model import points
 from grader.model.ending import Miss
-from grader.model.protocol import Stop
+from grader.model.protocol import LanguageName, Stop
 from grader.model.report import CaseStatus, Code, Finding, Report, Severity, Status
-from grader.submission.model import Submission
+from grader.submission.model import Refused, Submission
 from grader.submission.reading import read_submission
 
 OnTrace = Callable[[Case, str], None]
@@ -47,10 +48,10 @@ def grade(
     language: Language | None = None,
 ) -> Report:
     """`replay_steps` is the budget for replays. `on_trace` is given each visible case's trace as the case ends."""
-    if refusal := submission.refusal:
-        report = _scored(submission, exercise, None)
-        return replace(report, findings=(Finding(refusal.code, Severity.ERROR, refusal.message),))
-    language = language or _installed_language()
+    if submission.refusal:
+        return _refused(submission, exercise, submission.refusal)
+    name = languages.implied(exercise, submission.files)
+    exercise, language = languages.set_in(exercise, name), language or _installed(name)
     deadline = Deadline(submission_seconds(exercise), "submission_seconds")
     try:
         with closing(language(submission.files, exercise, deadline)) as program:
@@ -69,16 +70,23 @@ def grade(
             missed = terms.missed_requirements(program, exercise, ran)
             report = _scored(submission, exercise, outcomes, terms.terms(program, exercise, ran, missed))
             return _with_feedback(report, program, exercise, outcomes, runner, missed, replay_steps)
+    except Refused as refusal:
+        return _refused(submission, exercise, refusal)
     except Exception as error:
         if on_trace and isinstance(error, OSError):
             raise  # The trace's file is the caller's.
         return grader_failure(submission.name, exercise, _trouble(error))
 
 
-def _installed_language() -> Language:
+def _installed(name: LanguageName) -> Language:
     from grader.languages import installed  # A browser has no wasmtime, and brings a language of its own.
 
-    return installed.python
+    return installed.language(name)
+
+
+def _refused(submission: Submission, exercise: Exercise, refusal: Refused) -> Report:
+    finding = Finding(refusal.code, Severity.ERROR, refusal.message)
+    return replace(_scored(submission, exercise, None), findings=(finding,))
 
 
 def grader_failure(name: str, exercise: Exercise, why: str) -> Report:

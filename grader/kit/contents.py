@@ -9,6 +9,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from grader.common.errors import UsageError
 from grader.exercise.document import FILE_NAME
+from grader.exercise.languages import implied
 from grader.exercise.model import Exercise, Withheld
 from grader.model import points
 from grader.render.statement import authors_text
@@ -45,6 +46,7 @@ def exercise_files(exercise: Exercise, *, with_hidden: bool) -> dict[str, bytes]
         raise UsageError(f"add a `name` of letters, digits, spaces, dots and dashes to {exercise.files[0]}")
     settings = {key: value for key, value in exercise.settings.items() if key not in _NOT_COPIED}
     settings = {"schema_version": None, "name": None} | settings | {"name": exercise.name}
+    settings["language"] = str(implied(exercise, ()))  # Or else one stray upload would have a compiler fetched.
     groups = [group for group in exercise.settings.get("cases", []) if group.get("sizes") != []]
     if groups := [group for group in groups if with_hidden or not group.get("hidden")]:
         settings["cases"] = groups

@@ -8,17 +8,22 @@ from typing import Any
 
 from grader.common.files import write_atomically
 from grader.exercise.document import TEMPLATE
+from grader.exercise.languages import implied
 from grader.exercise.loading import load_exercise
 from grader.exercise.model import Exercise
-from grader.grading.grade import check
+from grader.grading.grade import check, grade
 from grader.kit.contents import EXERCISE_PATH, exercise_files, from_template
 from grader.kit.packing import wheel, zipped
-from grader.languages.installed import optimise_python
+from grader.languages.installed import prepare_for_long_work
 from grader.model import points
 from grader.model.report import CaseStatus, Code, Report, Status
 from grader.render import labels, render
+from grader.submission.model import Submission
 
 _NOT_GRADED = "This submission has not been graded, through no fault of its own. Please tell your instructor."
+_ONE_DISK = Submission(
+    "one.cpp", {"one.cpp": "template <class S> void solve(int, S& a, S&, S& c) { c.push(1); a.pop(); }"}
+)
 # The top-level output is read as HTML unless it is said to be text.
 _AS_TEXT = dict.fromkeys(("output_format", "test_output_format", "test_name_format"), "text")
 
@@ -29,6 +34,10 @@ def bundle(exercise: Exercise) -> bytes:
         name: from_template(f"gradescope/{name}", wheel=wheel_path, ungraded=json.dumps(_ungraded("")))
         for name in ("setup.sh", "run_autograder")
     }
+    if exercise.task.is_cpp:
+        from grader.languages.cpp import package
+
+        scripts["clang.tgz"] = package.tarball().read_bytes()  # The platform has no npm.
     return zipped({**scripts, **exercise_files(exercise, with_hidden=True), wheel_path: wheel_content})
 
 
@@ -74,9 +83,13 @@ def _visible_part(report: Report) -> Report:
 def main(step: str, root: Path) -> None:
     exercise = load_exercise(root / "source" / EXERCISE_PATH)
     if step == "setup":
-        optimise_python()
+        prepare_for_long_work(implied(exercise, ()))
         # The bundle holds no solution to its own exercise, so the sandbox is tried on the one from `grader new`.
-        known_good = check(TEMPLATE / "examples" / "passed", TEMPLATE)
+        known_good = (
+            check(TEMPLATE / "examples" / "passed", TEMPLATE)
+            if not exercise.task.is_cpp
+            else grade(_ONE_DISK, load_exercise(sizes="1"))
+        )
         if known_good.status is not Status.PASSED:
             sys.exit(f"SETUP FAILED: a correct solution did not pass.\n{render(known_good, 'text')}")
         print(f"The grader is ready for {exercise.name}, out of {exercise.max_score}.")

@@ -16,7 +16,11 @@ class Assignment(NamedTuple):
 
     @property
     def folder(self) -> Path:
-        return self.submission.parent if self.submission.suffix in (".py", ".ipynb") else self.submission
+        return (
+            self.submission.parent
+            if self.submission.suffix in (".py", ".ipynb", ".cpp", ".cc", ".cxx")
+            else self.submission
+        )
 
 
 def paired(root: Path, exercises: str, submissions: str) -> list[Assignment]:

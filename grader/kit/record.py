@@ -23,6 +23,7 @@ class Origin(NamedTuple):
     is_shipped: bool = False
     sizes: str | None = None
     call: str | None = None
+    language: str | None = None
 
 
 class Record(NamedTuple):
@@ -46,7 +47,8 @@ def origin_of(exercise: Exercise) -> Origin:
     usual = load_exercise(exercise.name)
     sizes = None if exercise.cases == usual.cases else ranges(case.n for case in exercise.cases)
     call = exercise.settings.get("call")
-    return Origin(exercise.name, True, sizes, None if call == usual.settings.get("call") else call)
+    language = "cpp" if exercise.task.is_cpp else None
+    return Origin(exercise.name, True, sizes, None if call == usual.settings.get("call") else call, language)
 
 
 def guess_origin(copy: Exercise) -> Origin:
@@ -77,5 +79,5 @@ def read(root: Path) -> Record:
 
 
 def _origin(written: Origin) -> Origin:
-    sizes, call = (None if value is None else str(value) for value in (written.sizes, written.call))
-    return Origin(str(written.name), bool(written.is_shipped) and written.name in shipped_names(), sizes, call)
+    options = (None if value is None else str(value) for value in (written.sizes, written.call, written.language))
+    return Origin(str(written.name), bool(written.is_shipped) and written.name in shipped_names(), *options)

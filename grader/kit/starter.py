@@ -81,7 +81,7 @@ def own_files(folders: Folders) -> dict[str, bytes]:
     for folder, exercise in folders.items():
         task = exercise.task
         own = {"README.md": _readme(folder, folders), **exercise_files(exercise, with_hidden=False)}
-        if task.call and task.call.stacks:
+        if task.call and task.call.stacks and not task.is_cpp:
             own["tracked_stack.py"] = (PACKAGE / "languages/python/guest/stack.py").read_bytes()
         own |= {each.name: each.text.encode() for each in task.provides}
         written |= {inside(folder, name): content for name, content in own.items()}
@@ -103,5 +103,7 @@ def _readme(folder: str, folders: Folders) -> bytes:
         is_top=folder == TOP,
         statement=statement(exercise) if exercise else "",
         file=exercise.task.file if exercise else "",
+        has_cpp=any(each.task.is_cpp for each in folders.values()),
+        is_cpp=bool(exercise and exercise.task.is_cpp),
         others={name: each for name, each in folders.items() if folder == TOP != name},
     )

@@ -16,6 +16,10 @@ def lone_stub(exercise: Exercise) -> str:
 
 def stub(exercise: Exercise) -> str:
     task = exercise.task
+    if task.is_cpp:
+        from grader.kit import cpp_stub
+
+        return cpp_stub.stub(exercise)
     if task.stdin is not None:
         reading = "n = int(input())\n" * (task.stdin.strip() == "{n}")
         return f"# {description.how_to_answer(exercise)}\n{reading}# Your code goes here.\n"

@@ -147,6 +147,7 @@ class _Planner:
                     origin.name,
                     sizes=sizes if has_options and sizes is not None else origin.sizes,
                     call=call if has_options and call is not None else origin.call,
+                    language=origin.language,
                 )
                 self._origins[folder] = record.origin_of(chosen[folder])
             elif has_options:

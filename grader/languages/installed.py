@@ -7,9 +7,9 @@ from pathlib import Path
 from grader.common.errors import GraderError
 from grader.languages.program import Language
 from grader.languages.python import image
-from grader.languages.python.program import PythonProgram
 from grader.machines.wasmtime import engine
 from grader.machines.wasmtime.instance import WasmtimeMachine
+from grader.model.protocol import LanguageName
 
 
 def python_image() -> Path:
@@ -31,4 +31,24 @@ def optimise_python() -> None:
 
 
 PYTHON_MACHINE = WasmtimeMachine(python_image)
-python: Language = partial(PythonProgram, PYTHON_MACHINE)
+
+
+def language(name: LanguageName) -> Language:
+    """Whoever uses one imports nothing of the other."""
+    if name is LanguageName.CPP:
+        from grader.languages.cpp.program import CppProgram
+
+        return CppProgram
+    from grader.languages.python.program import PythonProgram
+
+    return partial(PythonProgram, PYTHON_MACHINE)
+
+
+def prepare_for_long_work(name: LanguageName) -> None:
+    if name is LanguageName.CPP:
+        from grader.languages.cpp import toolchain
+
+        toolchain.prepare()
+    else:
+        optimise_python()
+        PYTHON_MACHINE.prepare()

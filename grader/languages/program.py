@@ -40,6 +40,9 @@ class Program(Protocol):
     def try_variation(self, case: Case, listener: Listener, variation: Variation) -> Ending:
         """Dozens may be tried, and a changed program can easily be endless, so each gets a small allowance."""
 
+    def detailed(self, case: Case, ending: Ending) -> Ending:
+        """The ending of a failed case, with any facts for feedback that are too dear to learn in every run."""
+
     def survey(self, case: Case, *, with_edits: bool) -> Survey:
         """Run a case again, to learn which moves never run, and which small edits might matter."""
 

@@ -11,6 +11,7 @@ from grader.exercise.model import Case, Exercise, Limits
 BRIEF_FUEL = 150_000_000  # Under 10 ms. It decides which cases may be skipped, so changing it can change a score.
 _PLAIN_MOVE_FUEL = 50_000  # Code that returns its moves makes them all before any is heard.
 _BRIEF_OPERATIONS = 4096
+_TRIAL_OPERATIONS = 10_000
 _SLOWEST_FUEL_PER_SECOND = 2_000_000_000
 _MOST_DETOUR = 64  # Times the target. Visiting every position of ten disks takes 58.
 _DRAWING_SECONDS = 0.0005
@@ -43,6 +44,12 @@ def allowance(limits: Limits, case: Case) -> Allowance:
         brief_operations=_BRIEF_OPERATIONS + needed,
         seconds=limits.case_seconds + _extra_seconds(limits, case),
     )
+
+
+def trial_allowance(limits: Limits, case: Case) -> Allowance:
+    """For a changed program, which can easily be endless."""
+    brief = limits._replace(fuel=BRIEF_FUEL, operations=_TRIAL_OPERATIONS)
+    return allowance(brief, case)._replace(loading_fuel=limits.fuel)
 
 
 def submission_seconds(exercise: Exercise) -> float:

@@ -10,7 +10,15 @@ _CODES = {
     Code.EMPTY_POP: (Stop.EMPTY_POP, Stop.EMPTY_PEEK),
     Code.UNKNOWN_ITEM: (Stop.UNKNOWN_ITEM,),
     Code.NOT_A_STACK_OPERATION: (Stop.NOT_A_STACK_OPERATION,),
-    Code.EXCEPTION: (Stop.EXCEPTION, Stop.NO_MODULE, Stop.NO_INPUT, Stop.NO_FILES, Stop.NO_THREADS, Stop.NO_SYSTEM),
+    Code.EXCEPTION: (
+        Stop.EXCEPTION,
+        Stop.FAULT,
+        Stop.NO_MODULE,
+        Stop.NO_INPUT,
+        Stop.NO_FILES,
+        Stop.NO_THREADS,
+        Stop.NO_SYSTEM,
+    ),
     Code.RECURSION_LIMIT: (Stop.RECURSION,),
     Code.STEP_LIMIT: (Stop.FUEL, Stop.OPERATIONS),
     Code.MEMORY_LIMIT: (Stop.MEMORY,),
@@ -78,6 +86,8 @@ class Ending(NamedTuple):
     parameters: str = ""
     definition: Place | None = None
     """These two are of the function that was called."""
+    mistake: Edit | None = None
+    """One that is plain from the code."""
     needed: str = ""
     """A global that the function needs, and that top-level code did not get to set."""
     needed_from_main: bool = False

@@ -6,6 +6,7 @@ that, and a string is the one thing that crosses the boundary quickly.
 """
 
 from enum import Enum
+from itertools import pairwise
 from typing import Any, TypedDict
 
 MAX_STACKS = 8
@@ -14,6 +15,8 @@ UNKNOWN_ITEM = 0
 FIRST_POP = 32
 FIRST_PUSH = FIRST_POP + MAX_STACKS
 MOST_WARNINGS = 10
+BATCH = 4096
+"""How many operations a guest gathers before it sends them."""
 
 
 def pop(stack: int) -> str:
@@ -24,9 +27,23 @@ def push(stack: int, item: int) -> str:
     return chr(FIRST_PUSH + MAX_STACKS * item + stack)
 
 
+def push_codes(stack: int, size: int) -> dict[int, str]:
+    first = ord(push(stack, 1))
+    return dict(enumerate(map(chr, range(first, first + MAX_STACKS * size, MAX_STACKS)), 1))
+
+
 class Word(str, Enum):
     def __str__(self) -> str:
         return str(self.value)
+
+
+class LanguageName(Word):
+    PYTHON = "python"
+    CPP = "cpp"
+
+    @property
+    def title_case(self) -> str:
+        return "C++" if self is LanguageName.CPP else "Python"
 
 
 class Way(Word):
@@ -145,6 +162,7 @@ class Stop(Word):
     UNKNOWN_ITEM = "unknown-item"
     NOT_A_STACK_OPERATION = "not-a-stack-operation"
     EXCEPTION = "exception"
+    FAULT = "fault"
     NO_MODULE = "no-module"
     NO_INPUT = "no-input"
     NO_FILES = "no-files"
@@ -222,3 +240,16 @@ class Cause(Word):
     TRANSCRIPT = "transcript"
     MARKDOWN = "markdown"
     ODD_CHARACTER = "odd-character"
+    PASSED_BY_VALUE = "passed-by-value"
+    TOP_WITHOUT_POP = "top-without-pop"
+
+
+def recursion_cause(numbers: list[list[float]]) -> Cause | None:
+    """Given the numbers among the arguments of each of 50 calls in a row."""
+    # Only a function with one number among its arguments leaves no doubt about which of them is n.
+    if len(sizes := [found[0] for found in numbers if len(found) == 1]) < 50:
+        return None
+    steps = [after - before for before, after in pairwise(sizes)]
+    if max(steps) < 0 and sizes[-1] < 0:
+        return Cause.MISSING_BASE_CASE
+    return Cause.N_NEVER_SHRINKS if min(steps) >= 0 and sizes[-1] > 0 else None

@@ -17,6 +17,11 @@ def page(name: str, /, **values: object) -> str:
     return template.render(parts | values)
 
 
+def script_digest(name: str) -> str:
+    """For the policy of a page that shows this one in a frame."""
+    return str(_load(name)[1]["digest"])
+
+
 @cache
 def _load(name: str) -> tuple[Template, dict[str, object]]:
     environment = Environment(
@@ -33,7 +38,12 @@ def _load(name: str) -> tuple[Template, dict[str, object]]:
     if name == "report":  # A class has thousands of these, so they go without indents and comments.
         script = re.sub(r"(?m)^ *(//.*\n)?", "", script)
     # Should escaping ever fail, the browser still runs no script but this one, and fetches nothing.
-    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    policy = f"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{digest}'"
-    parts: dict[str, object] = {"script": Markup(script), "style": Markup(common + own), "policy": policy}
+    digest = f"sha256-{base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()}"
+    policy = f"default-src 'none'; style-src 'unsafe-inline'; script-src '{digest}'"
+    parts: dict[str, object] = {
+        "script": Markup(script),
+        "style": Markup(common + own),
+        "policy": policy,
+        "digest": digest,
+    }
     return environment.get_template(f"{name}.html"), parts

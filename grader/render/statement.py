@@ -6,6 +6,7 @@ from textwrap import dedent, fill
 from grader.common.errors import UsageError
 from grader.common.text import counted, plural, printable, printable_lines, ranges
 from grader.exercise import description
+from grader.exercise.languages import default_file
 from grader.exercise.model import Exercise
 from grader.model import points
 from grader.model.protocol import Way
@@ -57,7 +58,7 @@ def _puzzle(exercise: Exercise) -> str:
 
 def _what_to_write(exercise: Exercise) -> list[str]:
     task, noun = exercise.task, exercise.item
-    facts = [f"Name your file `{task.file}`."] * (task.file != "solution.py")
+    facts = [f"Name your file `{task.file}`."] * (task.file != default_file(task.language))
     numbers = f"The {plural(noun)} are the numbers 1 (the smallest) to n"
     if task.driver:
         docstring = re.match(r'\s*(?:#.*\s*)*r?"""(.*?)"""', task.driver.text, re.S)
@@ -71,7 +72,9 @@ def _what_to_write(exercise: Exercise) -> list[str]:
         facts.append(f"{description.how_it_is_run(exercise)} What you print before you read is a prompt. {numbers}.")
     if task.provides:
         names = ", ".join(f"`{each.name}`" for each in task.provides)
-        facts.append(f"You may import {names}. The grader uses the course's copy, and not yours.")
+        facts.append(
+            f"You may {'include' if task.is_cpp else 'import'} {names}. The grader uses the course's copy, and not yours."
+        )
     if task.answer.by is not Way.STACKS:
         facts += _with_example(description.how_to_answer(exercise))
         facts += ["Letter case, extra spaces and a closing full stop do not matter. Other lines are passed over."] * (
@@ -80,11 +83,14 @@ def _what_to_write(exercise: Exercise) -> list[str]:
     elif task.call:
         source, target = (exercise.stacks[index] for index in min(exercise.cases[0].puzzle.routes))
         facts += [
-            description.STACK_OPERATIONS,
+            description.stack_operations(exercise),
             f"A move is one {noun} popped from one stack and pushed onto another, as in "
-            f"`{target}.push({source}.pop())`."
-            + " Only moves count: what you print or return does not."
-            * (not task.answer.total),
+            + (
+                f"`{target}.push({source}.top()); {source}.pop();`."
+                if task.is_cpp
+                else f"`{target}.push({source}.pop())`."
+            )
+            + " Only moves count: what you print or return does not." * (not task.answer.total),
         ]
     if task.answer.total:
         facts += _with_example(description.how_to_total(exercise, exercise.demonstration))

@@ -1,6 +1,8 @@
-"""Names what a file is, when it is not Python at all."""
+"""Names what a file is, when it is not in the language at all."""
 
 import re
+
+from grader.model.protocol import LanguageName
 
 _BY_CONTENT = {
     b"%PDF-": "a PDF",
@@ -30,8 +32,15 @@ def kind_of_bytes(content: bytes) -> str | None:
     return next((kind for mark, kind in _BY_CONTENT.items() if content.startswith(mark)), None)
 
 
-def kind_of_text(text: str) -> str | None:
-    """Python may quote any other language in a string, so any sign of Python wins."""
-    if _PYTHON.search(text):
+def kind_of_text(text: str, language: LanguageName) -> str | None:
+    """Code may quote any other language in a string or a comment, so any sign of the right one wins."""
+    patterns = _LANGUAGES
+    if language is LanguageName.CPP:
+        if re.search(r"(?m)^[ \t]*#[ \t]*include\b|\bstd\b|\b(stack|vector)<int>|\bcout\b", text):
+            return None
+        patterns = {kind: each for kind, each in patterns.items() if kind != "C or C++"} | {
+            "Python": r"^def \w+ *\(.*:"
+        }
+    elif _PYTHON.search(text):
         return None
-    return next((kind for kind, pattern in _LANGUAGES.items() if re.search(pattern, text[:20_000], re.M)), None)
+    return next((kind for kind, pattern in patterns.items() if re.search(pattern, text[:20_000], re.M)), None)

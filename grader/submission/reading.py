@@ -4,7 +4,6 @@ import codecs
 import os
 import re
 import stat
-from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -12,12 +11,15 @@ from tokenize import detect_encoding
 
 from grader.common.errors import UsageError
 from grader.common.text import listed, printable
+from grader.exercise import languages
 from grader.exercise.model import Exercise
+from grader.model.protocol import LanguageName
 from grader.model.report import Code
 from grader.submission import foreign, notebooks
 from grader.submission.model import Refused, Submission
-from grader.submission.tree import File, file_on_disk, folder_on_disk, is_source
+from grader.submission.tree import File, file_on_disk, folder_on_disk
 
+_WANTED = {LanguageName.PYTHON: "Python file or notebook", LanguageName.CPP: "C++ file"}
 MOST_NOTEBOOK_BYTES = 20 * 2**20  # Mostly pictures in saved output, which are not counted as source.
 
 
@@ -30,8 +32,8 @@ def read_submission(path: Path, exercise: Exercise) -> Submission:
             return assemble(name, folder_on_disk(name, path.resolve()).files(), exercise)
         if path.is_symlink() or not stat.S_ISREG(mode):
             raise UsageError(printable(f"{path} is a link or a special file; give the path of the file itself"))
-        # The user has named this file, so it counts as Python whatever its name ends with.
-        return assemble(name, [(name, file_on_disk(name, path))], exercise, is_source=lambda _: True)
+        # The user has named this file, so it counts as code whatever its name ends with.
+        return assemble(name, [(name, file_on_disk(name, path))], exercise, are_named=True)
     except Refused as refusal:
         return Submission(printable(name), {}, refusal)
     except OSError as error:
@@ -57,37 +59,36 @@ def read_with_imports(path: Path, exercise: Exercise) -> tuple[Submission, dict[
     return Submission(name, files | imported), imported
 
 
-def assemble(
-    name: str, files: list[tuple[str, File]], exercise: Exercise, is_source: Callable[[str], bool] = is_source
-) -> Submission:
+def assemble(name: str, files: list[tuple[str, File]], exercise: Exercise, *, are_named: bool = False) -> Submission:
     """Each file comes with its path from the top of the submission."""
     if sum("/" in path for path, _ in files) > 1:
         from grader.submission.starters import for_exercise
 
         files = for_exercise(files, exercise)
     try:
-        return Submission(printable(name), _read_sources(files, exercise, is_source))
+        return Submission(printable(name), _read_sources(files, exercise, are_named))
     except Refused as refusal:
         return Submission(printable(name), {}, refusal)
 
 
 def source_name(path: str) -> str:
     """Notepad and some mail programs save hanoi.py as hanoi.py.txt."""
-    return printable(path[:-4] if path.lower().endswith(".py.txt") else path)
+    return printable(path[:-4] if path.lower().endswith((".py.txt", ".cpp.txt")) else path)
 
 
-def _read_sources(
-    files: list[tuple[str, File]], exercise: Exercise, is_source: Callable[[str], bool]
-) -> dict[str, str]:
+def _read_sources(files: list[tuple[str, File]], exercise: Exercise, are_named: bool) -> dict[str, str]:
     limits = exercise.limits
-    sources = sorted((pair for pair in files if is_source(pair[0])), key=lambda pair: pair[0])
+    language = languages.implied(exercise, (path for path, _ in files))
+    sources = sorted(
+        (pair for pair in files if are_named or languages.is_code(pair[0], language)), key=lambda pair: pair[0]
+    )
     if not sources:
         others = f", only {listed(sorted(path for path, _ in files))}" if files else ""
-        raise Refused(Code.MISSING_FUNCTION, f"The submission has no Python file or notebook{others}.")
+        raise Refused(Code.MISSING_FUNCTION, f"The submission has no {_WANTED[language]}{others}.")
     if len(sources) > limits.source_files:
         raise Refused(
             Code.SOURCE_LIMIT,
-            f"The submission has {len(sources):,} Python files; the limit is {limits.source_files:,}.",
+            f"The submission has {len(sources):,} {language.title_case} files; the limit is {limits.source_files:,}.",
         )
     texts: dict[str, str] = {}
     unreadable = []
@@ -96,14 +97,14 @@ def _read_sources(
         most = max(notebook_room, room)
         if file.size > most or len(content := file.read(most + 1)) > most:
             raise _too_large(path, most // 1000 if path.lower().endswith(".ipynb") else limits.source_kb)
-        is_notebook = notebooks.is_notebook(path, content[:2000])
+        is_notebook = language is LanguageName.PYTHON and notebooks.is_notebook(path, content[:2000])
         found = {}
         try:
             if is_notebook:
                 notebook_room -= len(content)
                 found = {name: _normalised(text) for name, text in notebooks.read_notebook(path, content).items()}
             elif len(content) <= room or foreign.kind_of_bytes(content):
-                found = {path: decode(path, content)}
+                found = {path: decode(path, content, language)}
             else:
                 room = -1
         except Refused as refusal:
@@ -128,12 +129,13 @@ def _too_large(path: str, kilobytes: int) -> Refused:
     return Refused(Code.SOURCE_LIMIT, f"With {path}, the submission is larger than the limit of {kilobytes:,} kB.")
 
 
-def decode(path: str, content: bytes) -> str:
+def decode(path: str, content: bytes, language: LanguageName) -> str:
     if not (kind := foreign.kind_of_bytes(content)):
         text = _as_text(path, content)
-        if not (kind := foreign.kind_of_text(text)):
+        if not (kind := foreign.kind_of_text(text, language)):
             return text
-    raise Refused(Code.UNREADABLE, f"{path} is {kind}, not Python source. Send the code as plain text in a .py file.")
+    advice = f"Send the code as plain text in a {languages.SUFFIXES[language][0]} file."
+    raise Refused(Code.UNREADABLE, f"{path} is {kind}, not {language.title_case} source. {advice}")
 
 
 def _as_text(path: str, content: bytes) -> str:
@@ -141,7 +143,7 @@ def _as_text(path: str, content: bytes) -> str:
     if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return _normalised(content.decode("utf-16", "replace"))
     if b"\0" in content:
-        raise Refused(Code.UNREADABLE, f"{path} is a binary file, not Python source.")
+        raise Refused(Code.UNREADABLE, f"{path} is a binary file, not source code.")
     first_lines = (line.decode(errors="ignore").encode() for line in content[:1000].splitlines(keepends=True))
     with suppress(SyntaxError, LookupError, UnicodeError):
         encoding, _ = detect_encoding(partial(next, first_lines, b""))

@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
 
+from grader.exercise.languages import language_of
 from grader.model.report import Code
 from grader.submission.model import Refused
 
@@ -14,12 +15,13 @@ MOST_ENTRIES = 20_000
 """In one submission's folder, of any kind. A student's repository has a few hundred."""
 LINK = "a link or a special file, which is not followed"
 ENVIRONMENT = "a Python environment"
-_MADE_BY_TOOLS = {"__macosx", "__pycache__", "node_modules", "site-packages", "thumbs.db", "desktop.ini"}
+_MADE_BY_TOOLS = {"__macosx", "__pycache__", "cmakefiles", "node_modules", "site-packages", "thumbs.db", "desktop.ini"}
 _ENVIRONMENT_PARTS = re.compile(r"(?i)pyvenv\.cfg|conda-meta|bin|scripts|lib|lib64|include|share|etc|man|dlls|library")
 
 
 def is_source(name: str) -> bool:
-    return name.lower().endswith((".py", ".ipynb", ".py.txt"))
+    """In any language."""
+    return language_of(name) is not None
 
 
 def is_ignored(name: str) -> bool:

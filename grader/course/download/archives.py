@@ -52,7 +52,7 @@ def is_archive(name: str) -> bool:
 
 
 def stem(name: str) -> str:
-    return re.sub(r"(?i)(?<=.)(\.tar\.\w+|\.py\.txt|\.\w{1,8})$", "", name)
+    return re.sub(r"(?i)(?<=.)(\.tar\.\w+|\.(?:py|cpp)\.txt|\.\w{1,8})$", "", name)
 
 
 class Opener:

@@ -4,25 +4,28 @@ import re
 from html.parser import HTMLParser
 from textwrap import dedent
 
-FILE_NAME = "typed-text.py"
+STEM = "typed-text"
 MOST_BYTES = 2 * 2**20
 _BLOCKS = {"p", "div", "li", "tr", "pre", "blockquote", "h1", "h2", "h3", "h4", "h5", "h6"}
 _UNSEEN = {"title", "script", "style"}
 _FUNCTION = re.compile(r"(?m)^[ \t]*def[ \t]+\w+[ \t]*\(")
 _FIRST_CODE = re.compile(r"(?m)^[ \t]*(?:def \w|class \w+[:(]|import \w|from [\w.]+ import |@\w|#|\w+ *= *\S|\"\"\")")
+_CPP_FUNCTION = re.compile(r"\b(?:void|int)\s+\w+\s*\([^(){};]{0,500}\)\s*\{")
+_FIRST_CPP = re.compile(r"(?m)^[ \t]*(?:#|//|/\*|(?:using|void|int|static|const|class|struct|template|typedef)\b)")
 
 
-def code_in(text: str) -> str | None:
+def code_in(text: str, is_cpp: bool = False) -> str | None:
     """The code in a page or in plain text, without the heading or greeting above it. None for mere prose."""
+    function, first = (_CPP_FUNCTION, _FIRST_CPP) if is_cpp else (_FUNCTION, _FIRST_CODE)
     if re.search(r"(?i)<(p|pre|div|br|body)[ />]", text):
         page = _Page()
         page.feed(text)
         page.close()
         blocks = "".join(page.preformatted)
-        text = blocks if _FUNCTION.search(blocks) else "".join(page.text)
+        text = blocks if function.search(blocks) else "".join(page.text)
     text = text.replace("\xa0", " ").replace("\r\n", "\n")
-    start = _FIRST_CODE.search(text)
-    return dedent(text[start.start() :]).rstrip() + "\n" if start and _FUNCTION.search(text) else None
+    start = first.search(text)
+    return dedent(text[start.start() :]).rstrip() + "\n" if start and function.search(text) else None
 
 
 class _Page(HTMLParser):

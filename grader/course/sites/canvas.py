@@ -11,6 +11,8 @@ from grader.course.download.archives import is_archive
 from grader.course.names import is_about_the_work, personal_words, squeezed, words
 from grader.course.sheet.form import Form, Grid
 from grader.course.sites.site import Feedback, Likeness, Moment, Part, Role, Sender, Site, Undeliverable
+from grader.exercise.languages import language_of
+from grader.model.protocol import LanguageName
 from grader.submission.model import Refused
 from grader.submission.notebooks import is_notebook
 from grader.submission.reading import MOST_NOTEBOOK_BYTES, decode
@@ -164,7 +166,7 @@ def _with_comments(kind: str, file: File, feedback: Feedback) -> bytes:
         with zipfile.ZipFile(stream, "w") as archive:
             archive.writestr(zipfile.ZipInfo("feedback.html"), feedback.page(), zipfile.ZIP_DEFLATED)
         return stream.getvalue()
-    if is_source(_RENAMED.sub("", kind)):
+    if language := language_of(_RENAMED.sub("", kind)):
         try:
             content = file.read(MOST_NOTEBOOK_BYTES)
             if is_notebook(kind, content[:2000]):
@@ -173,8 +175,11 @@ def _with_comments(kind: str, file: File, feedback: Feedback) -> bytes:
                 notebook["cells"].append(cell | ({"id": "feedback"} if notebook.get("nbformat_minor", 0) >= 5 else {}))
                 return json.dumps(notebook, indent=1).encode()
             # At the foot, so that the line numbers in it stay true.
-            comments = "".join(f"# {line}".rstrip() + "\n" for line in ["Feedback", "", *feedback.text.splitlines()])
-            return f"{decode(file.name, content).rstrip()}\n\n\n{comments}".encode()
+            mark = "//" if language is LanguageName.CPP else "#"
+            comments = "".join(
+                f"{mark} {line}".rstrip() + "\n" for line in ["Feedback", "", *feedback.text.splitlines()]
+            )
+            return f"{decode(file.name, content, language).rstrip()}\n\n\n{comments}".encode()
         except (Refused, ValueError, LookupError, TypeError, AttributeError, RecursionError):
             pass
     raise Undeliverable(f"Canvas would hand it back as {file.name}, and that kind of file cannot hold it")

@@ -48,7 +48,7 @@ class Checker:
     def _assembled(self, contents: dict[str, bytes]) -> Submission:
         files = [(name, File(name, len(content), partial(_start, content))) for name, content in contents.items()]
         if len(files) == 1:
-            return assemble(files[0][0], files, self._exercise, is_source=lambda _: True)
+            return assemble(files[0][0], files, self._exercise, are_named=True)
         return assemble("your files", files, self._exercise)
 
 

@@ -19,6 +19,7 @@ from grader.kit.packing import zipped
 from grader.kit.stub import lone_stub
 from grader.kit.web import pyodide
 from grader.machines.fuel import submission_seconds
+from grader.render.html import script_digest
 from grader.render.statement import statement
 
 _HERE = Path(__file__).parent
@@ -53,6 +54,8 @@ def write(folder: Path, exercise: Exercise, pyodide_path: Path | None) -> None:
 
 
 def files(exercise: Exercise, own_pyodide: dict[str, bytes] | None) -> dict[str, bytes]:
+    if exercise.task.is_cpp:
+        raise UsageError("a browser can check only Python; for C++, give students `grader starter`")
     python = zipped(_python(exercise))
     settings = {
         "name": exercise.name,
@@ -89,7 +92,7 @@ def files(exercise: Exercise, own_pyodide: dict[str, bytes] | None) -> dict[str,
 
 def _page(template: bytes, exercise: Exercise, settings: dict[str, object], other_host: str) -> bytes:
     # A report is shown in a frame, which is under this policy as well as its own.
-    report_script = pyodide.checksum((_PAGES / "report.js").read_text("utf-8").encode())
+    report_script = script_digest("report")
     policy = (
         f"default-src 'none'; style-src 'self' 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'; "
         f"script-src 'self' '{report_script}'; worker-src 'self'"

@@ -1,11 +1,11 @@
 """Decodes what a guest sends. The student's code may have written any of it, so nothing passes unchecked."""
 
 import json
-import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple, TypeVar
 
-from grader.common.text import printable, printable_lines, without_ci_commands
+from grader.common.text import printable
+from grader.languages.output import shown_output, without_addresses
 from grader.model import trace
 from grader.model.ending import Edit, Ending, Miss, MoveLine, Observation, Output, Place, Survey
 from grader.model.protocol import HOSTS_OWN, Blocker, Cause, Note, Requirement, Stop
@@ -204,17 +204,8 @@ def _number(value: object, least: int = 0, most: int = _LARGEST_NUMBER) -> int:
 
 
 def _text(value: object) -> str:
-    return printable(_without_addresses(_of(str, value)[:300]))
+    return printable(without_addresses(_of(str, value)[:300]))
 
 
 def _output(body: dict[str, Any]) -> Output:
-    printed = _of(str, body.get("printed", ""))[-2000:]
-    if printed:
-        uncoloured = re.sub(r"\x1b\[[0-9;?]{0,20}[A-Za-z]", "", printed).replace("\r\n", "\n")
-        printed = without_ci_commands("\n".join(printable_lines(_without_addresses(uncoloured))))
-    return Output(printed, _number(body.get("written", 0)))
-
-
-def _without_addresses(text: str) -> str:
-    """Addresses differ between two builds of the image, and a report must not."""
-    return re.sub(r" at 0x[0-9a-f]+", "", text) if " at 0x" in text else text
+    return shown_output(_of(str, body.get("printed", "")), _number(body.get("written", 0)))

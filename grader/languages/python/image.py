@@ -11,12 +11,17 @@ from pathlib import Path
 HERE = Path(__file__).parent
 _PACKAGE = HERE.parent.parent
 _GUEST = HERE / "guest"
-_PROTOCOL = _PACKAGE / "model" / "protocol.py"
+_SHARED = ("model/protocol.py", "languages/printed.py")
 _COMPONENTIZE = "import componentize_py; componentize_py.script()"
 
 
 def source_fingerprint() -> str:
-    paths = [*sorted(_GUEST.rglob("*.py")), _GUEST / "sandbox.wit", _PROTOCOL, Path(__file__)]
+    paths = [
+        *sorted(_GUEST.rglob("*.py")),
+        _GUEST / "sandbox.wit",
+        *(_PACKAGE / name for name in _SHARED),
+        Path(__file__),
+    ]
     whole = b"".join(path.read_bytes() for path in paths)
     return f"{zlib.crc32(whole):08x}{zlib.adler32(whole):08x}"
 
@@ -52,10 +57,11 @@ def build(folder: Path) -> Path:
             "no image fits the guest's source; install the grader again, with `pip install -e` to edit it"
         )
     shutil.copytree(_GUEST, folder / "app" / "_guest", ignore=shutil.ignore_patterns("__pycache__"))
-    (folder / "app" / "grader" / "model").mkdir(parents=True)
-    for package in ("grader", "grader/model"):
-        (folder / "app" / package / "__init__.py").touch()
-    shutil.copy(_PROTOCOL, folder / "app" / "grader" / "model")
+    for name in _SHARED:
+        (copy := folder / "app" / "grader" / name).parent.mkdir(parents=True)
+        shutil.copy(_PACKAGE / name, copy)
+        for package in copy.parents[:2]:
+            (package / "__init__.py").touch()
     # Given no environment to look in, componentize-py puts the host's own packages within the guest's reach.
     (folder / "environment" / "site-packages").mkdir(parents=True)
     environment = {

@@ -16,14 +16,13 @@ from grader.exercise.model import Case, Exercise
 from grader.languages.program import Listener, Variation
 from grader.languages.python.attempt import Attempt
 from grader.languages.python.decoder import Decoder
-from grader.machines.fuel import BRIEF_FUEL, Allowance, allowance
+from grader.machines.fuel import Allowance, allowance, trial_allowance
 from grader.machines.machine import Deadline, Guest, Machine
 from grader.model.ending import Ending, Miss, Observation, Survey
 from grader.model.protocol import MOST_WARNINGS, Request, Stop, Watch
 from grader.model.report import Frame
 
 _MOST_SKIPPED_STATEMENTS = 8
-_VARIATION_OPERATIONS = 10_000
 _STEPS_PER_MOVE = 300
 _SURVEY_FUEL = 4_000_000_000
 _MOST_TRACED_MOVES = 5000
@@ -98,10 +97,11 @@ class PythonProgram:
             request["patches"] = [(edit.place.file, *patch) for edit in variation.edits for patch in edit.patches]
         if variation.call or variation.edits:
             request["most_steps"] = _STEPS_PER_MOVE * (case.target_moves + 3)
-        limits = self._exercise.limits._replace(fuel=BRIEF_FUEL, operations=_VARIATION_OPERATIONS)
-        allowed = allowance(limits, case)._replace(loading_fuel=self._exercise.limits.fuel)
-        attempt, ending = self._attempt(case, listener, allowed, request)
+        attempt, ending = self._attempt(case, listener, trial_allowance(self._exercise.limits, case), request)
         return ending._replace(fuel_spent=attempt.fuel_spent)
+
+    def detailed(self, case: Case, ending: Ending) -> Ending:
+        return ending
 
     def survey(self, case: Case, *, with_edits: bool) -> Survey:
         request: Request = {"survey": with_edits, "most_steps": _STEPS_PER_MOVE * (case.target_moves + 3)}

@@ -34,6 +34,7 @@ class Entry(NamedTuple):
     """What the user is told is being built, such as "the sandbox"."""
     build: Callable[[Path], Path]
     """Makes the file in this empty folder, and returns it. It may fetch other entries."""
+    takes: str = "some seconds"
 
 
 def file_name(kind: str, recipe: bytes, suffix: str) -> str:
@@ -143,7 +144,7 @@ def _build(entry: Entry, path: Path, opener: Callable[[Path], Opened]) -> Opened
 
     folder, prefix = path.parent, f"{path.stem}.build-"
     tempfile.TemporaryFile(dir=folder).close()  # Promise nothing for a folder that turns out to be read-only.
-    with building(entry.title), FileLock(path.with_suffix(".lock"), timeout=_LONGEST_BUILD_SECONDS):
+    with building(entry.title, entry.takes), FileLock(path.with_suffix(".lock"), timeout=_LONGEST_BUILD_SECONDS):
         if (built_meanwhile := _open(path, opener)) is not None:
             return built_meanwhile
         for abandoned in folder.glob(f"{prefix}*"):

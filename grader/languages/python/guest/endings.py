@@ -8,11 +8,10 @@ import traceback
 import unicodedata
 from collections import Counter
 from difflib import get_close_matches
-from itertools import pairwise
 from types import AsyncGeneratorType, CoroutineType, FrameType, GeneratorType
 from typing import Any
 
-from grader.model.protocol import Cause, Stop, Way
+from grader.model.protocol import Cause, Stop, Way, recursion_cause
 
 from . import frames
 from .parsing import Statement, bound_names, is_main_guard
@@ -154,15 +153,7 @@ def _endless_recursion(entries: list[tuple[FrameType, int]]) -> Facts:
     numbers = [
         [a for a in frames.arguments(entries[place][0]) if type(a) in (int, float)] for place in repeats[:500][-50:]
     ]
-    # Only a function with one number among its arguments leaves no doubt about which of them is n.
-    sizes: list[float] = [found[0] for found in numbers if len(found) == 1]  # type: ignore[misc]
-    if len(sizes) == 50:
-        steps = [after - before for before, after in pairwise(sizes)]
-        if max(steps) < 0 and sizes[-1] < 0:
-            ending["cause"] = Cause.MISSING_BASE_CASE
-        elif min(steps) >= 0 and sizes[-1] > 0:
-            ending["cause"] = Cause.N_NEVER_SHRINKS
-    return ending
+    return ending | {"cause": recursion_cause(numbers)}  # type: ignore[arg-type]
 
 
 def _bad_syntax(error: SyntaxError) -> Facts:

@@ -64,13 +64,8 @@ class HostRecorder(Recorder):
     def stacks(self, names: tuple[str, ...], start: tuple[tuple[int, ...], ...], size: int) -> list[Stack]:
         stacks = [Stack(items, name) for name, items in zip(names, start, strict=True)]
         for number, stack in enumerate(stacks):
-            stack._record_with(self, protocol.pop(number), self.push_codes(number, size))
+            stack._record_with(self, protocol.pop(number), protocol.push_codes(number, size))
         return stacks
-
-    @staticmethod
-    def push_codes(stack: int, size: int) -> dict[int, str]:
-        first, step = ord(protocol.push(stack, 1)), protocol.MAX_STACKS
-        return dict(enumerate(map(chr, range(first, first + step * size, step)), 1))
 
     def message(self, note: Facts | None) -> str:
         trace = "".join(self.operations)

@@ -25,7 +25,7 @@ class Guest:
         self._world.prepare(modules)
         self._console = Console()
         sys.modules["tracked_stack"] = stack
-        for name in ("grader", "grader.model", "grader.model.protocol"):
+        for name in [name for name in sys.modules if name.partition(".")[0] == "grader"]:
             del sys.modules[name]  # A student's own grader.py is theirs.
 
     def run(self, text: str, emit: Callable[[str], object]) -> str:

@@ -1,0 +1,158 @@
+"""What feedback can learn of a C++ submission, from its syntax tree and a watched build."""
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from typing import NamedTuple
+
+from grader.common.errors import GraderError
+from grader.exercise.model import Case, Exercise
+from grader.languages.cpp import misfits
+from grader.languages.cpp.building import Broken, Builder
+from grader.languages.cpp.edits import Editor, Switched
+from grader.languages.cpp.outline import PUSHES, Function, Outline, callee, walk
+from grader.languages.cpp.rewriting import LOOPS, MOST_SITES, Rewriter, Site
+from grader.languages.cpp.run import Run
+from grader.languages.cpp.watchers import Recursion, Stall, Steps, Watcher
+from grader.machines.fuel import Allowance, allowance, trial_allowance
+from grader.machines.machine import Deadline
+from grader.machines.wasmtime.module import Module
+from grader.model.ending import Edit, Ending, Miss, MoveLine, Observation, Survey
+from grader.model.protocol import Blocker, Requirement, Stop, Way
+from grader.model.report import Frame
+from grader.submission.model import Refused
+
+_STEPS_PER_MOVE = 300
+
+
+class _Watched(NamedTuple):
+    module: Module
+    rewriter: Rewriter
+    edits: list[Switched]
+
+
+class Evidence:
+    def __init__(self, builder: Builder, files: Mapping[str, str], exercise: Exercise, deadline: Deadline) -> None:
+        self._builder = builder
+        self._files = files
+        self._exercise = exercise
+        self._deadline = deadline
+        self._builds: dict[bool, _Watched | None] = {}
+        """With edits, and without."""
+
+    def misfit(self) -> Ending:
+        outline = Outline(self._builder.syntax_trees(), self._files, self._builder.names)
+        return misfits.explain(outline, self._exercise.task)
+
+    @cached_property
+    def _outline(self) -> Outline | None:
+        try:
+            return Outline(self._builder.syntax_trees(), self._files, self._builder.names)
+        except (Broken, Refused, RecursionError):  # The tree is far larger and deeper than the code.
+            return None
+
+    @cached_property
+    def _called(self) -> Function | None:
+        return misfits.called_function(self._outline, self._exercise.task) if self._outline else None
+
+    def _watched(self, with_edits: bool = False) -> _Watched | None:
+        """One that has the edits serves for everything."""
+        if with_edits not in self._builds and not self._builds.get(True):
+            self._builds[with_edits] = self._build(with_edits)
+        return self._builds.get(True) or self._builds[with_edits]
+
+    def _build(self, with_edits: bool) -> _Watched | None:
+        if not (outline := self._outline):
+            return None
+        rewriter = Rewriter(outline)
+        try:
+            functions = outline.reached_from(self._called) if self._called and with_edits else []
+            edits = Editor(rewriter, functions).edits
+        except OverflowError:
+            return None
+        module = self._builder.rewritten(rewriter.texts()) if 0 < len(rewriter.sites) <= MOST_SITES else None
+        return _Watched(module, rewriter, edits) if module else None
+
+    def _watch(self, watched: _Watched, case: Case, watcher: Watcher, allowed: Allowance | None = None) -> Ending:
+        exercise = self._exercise
+        run = Run(exercise, case, allowed or allowance(exercise.limits, case), None, exercise.task.answer.reading())
+        run.watcher = watcher
+        return run.make(watched.module, self._deadline)
+
+    def detailed(self, case: Case, ending: Ending) -> Ending:
+        if not (self._outline and (function := self._called)):
+            return ending
+        names = ", ".join(each.name for each in function.parameters)
+        by_stacks = self._exercise.task.answer.by is Way.STACKS
+        mistake = misfits.moves_on_copies(self._outline, function) if by_stacks else None
+        ending = ending._replace(parameters=names, definition=function.place, mistake=mistake)
+        if not mistake and (watched := self._watched(with_edits=True)) and ending.stop is Stop.RECURSION:
+            self._watch(watched, case, watcher := Watcher(watched.rewriter))
+            ending = ending._replace(cause=watcher.cause, frames=watcher.frames, is_placed=bool(watcher.frames))
+        return ending
+
+    def locate(self, case: Case, first: int, last: int) -> Observation:
+        if not (watched := self._watched()):
+            return Observation()
+        ending = self._watch(watched, case, steps := Steps(watched.rewriter, first, last))
+        return Observation(steps.frames, ending.output, calls=tuple(steps.calls), places=tuple(steps.places))
+
+    def locate_stall(self, case: Case, first: int) -> Observation:
+        if not (watched := self._watched()):
+            return Observation()
+        stall = Stall(watched.rewriter, allowance(self._exercise.limits, case), first)
+        ending = self._watch(watched, case, stall)
+        return Observation(stall.frames, ending.output)
+
+    def try_edits(self, run: Run, case: Case, edits: tuple[Edit, ...]) -> Ending:
+        watched = self._watched(with_edits=True)
+        assert watched
+        run.switches = [(switch, position) for edit in edits for switch, position, _ in edit.patches]
+        run.most_steps = _STEPS_PER_MOVE * (case.target_moves + 3)
+        return run.make(watched.module, self._deadline)
+
+    def survey(self, case: Case, with_edits: bool) -> Survey:
+        if not (watched := self._watched(with_edits)):
+            return Survey()
+        self._watch(watched, case, watcher := Watcher(watched.rewriter), trial_allowance(self._exercise.limits, case))
+        ran = {number for number, step in enumerate(watcher.last_steps) if step}
+        edits = tuple(each.edit._replace(is_reached=each.site in ran) for each in watched.edits if with_edits)
+        return Survey(edits, tuple(_move_lines(watched.rewriter, ran)))
+
+    def inspect(self, case: Case) -> tuple[Miss, ...]:
+        if not (watched := self._watched()):
+            raise GraderError("the code could not be followed, so it is not known whether it meets the requirements")
+        self._watch(watched, case, watcher := Recursion(watched.rewriter))
+        sites = watched.rewriter.sites
+        entered = {site.function for site, step in zip(sites, watcher.last_steps, strict=False) if step}
+        loops = [site for site in sites if site.function in entered and site.node["kind"] in LOOPS]
+        found = {Requirement.NO_RECURSION: watcher.first, Requirement.NO_LOOPS: next(iter(loops), None)}
+        missed = [Miss(name, (Frame(*site.place, ""),)) for name, site in found.items() if site]
+        return (*missed, *[Miss(Requirement.RECURSION, ())] * (not watcher.makes_the_moves))
+
+
+def _move_lines(rewriter: Rewriter, ran: set[int]) -> Iterator[MoveLine]:
+    for site in rewriter.sites:
+        if not site.node["kind"].endswith("Stmt") and any(callee(node) in PUSHES for node in walk(site.node)):
+            yield (
+                MoveLine(site.place, None, 0)
+                if site.number in ran
+                else MoveLine(site.place, *_blocker(rewriter, site, ran))
+            )
+
+
+def _blocker(rewriter: Rewriter, site: Site, ran: set[int]) -> tuple[Blocker, int]:
+    before = [each for each in rewriter.sites[: site.number] if each.function == site.function and each.number in ran]
+    if not before:
+        function = rewriter.outline.functions[site.function]
+        is_mentioned = any(
+            callee(node) == function.name for each in rewriter.outline.functions for node in walk(each.body)
+        )
+        return Blocker.STOPS if is_mentioned else Blocker.NOT_CALLED, function.place.line
+    guard = site.guard
+    while guard and guard.number not in ran:
+        guard = guard.guard
+    if before[-1].node["kind"] in ("ReturnStmt", "BreakStmt", "ContinueStmt") and (
+        not guard or before[-1].guard is guard
+    ):
+        return Blocker.LEAVES, before[-1].place.line
+    return (Blocker.CONDITION, guard.place.line) if guard else (Blocker.STOPS, before[-1].place.line)

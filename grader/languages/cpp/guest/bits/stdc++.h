@@ -1,0 +1,1 @@
+// All that it stands for is in the precompiled header.

@@ -1,0 +1,1 @@
+// Visual Studio adds this include to every file.

@@ -1,0 +1,205 @@
+// Records what is done to the grader's stacks, and runs one case.
+
+extern "C" __attribute__((import_module("grader"), import_name("emit"))) void host_emit(int);
+extern "C" void _initialize();
+
+namespace __grader {
+
+// As in model/protocol.py.
+enum { FIRST_POP = 32, FIRST_PUSH = FIRST_POP + MOST_STACKS, UNKNOWN_ITEM = 0 };
+
+Shared grader_shared;
+static Shared &shared = grader_shared;
+static int stack_count;
+static std::stack<int> *stacks;
+static std::vector<int> *recorded;  // What the trace so far says of each.
+
+void describe_uncaught();
+
+void emit(Event event) { host_emit(event); }
+
+void end(const char *stop, const char *detail, int subject) {
+  strlcpy(shared.stop, stop, sizeof shared.stop);
+  strlcpy(shared.detail, detail, sizeof shared.detail);
+  shared.subject = subject;
+  emit(END);
+  __builtin_trap();
+}
+
+void fault(const char *format, ...) {
+  char text[sizeof shared.detail];
+  va_list values;
+  va_start(values, format);
+  vsnprintf(text, sizeof text, format, values);
+  end("fault", text);
+}
+
+static int number_of(const void *vector) {
+  for (int stack = 0; stack < stack_count; stack++) {
+    if (vector == &stacks[stack].c) return stack;
+  }
+  return OWN;
+}
+
+static void record(int operation) {
+  shared.operations[shared.operation_count++] = operation;
+  if (shared.is_eager || shared.operation_count == BATCH) emit(FLUSH);
+}
+
+static bool agree(int stack, size_t height) {
+  return !memcmp(stacks[stack].c.data(), recorded[stack].data(), height * sizeof(int));
+}
+
+[[noreturn]] static void refuse(int stack) { end("not-a-stack-operation", "", stack); }
+
+// Assigning, swapping, sorting and writing through a reference have no hook. They are found here.
+static void require_unchanged() {
+  for (int stack = 0; stack < stack_count && shared.is_recorded; stack++) {
+    if (stacks[stack].c.size() != recorded[stack].size() || !agree(stack, recorded[stack].size())) refuse(stack);
+  }
+}
+
+Change<int>::Change(const void *vector) : stack(shared.is_recorded ? number_of(vector) : OWN) {
+  if (stack != OWN) require_unchanged();
+}
+
+Change<int>::~Change() {
+  if (stack == OWN) return;
+  auto &now = stacks[stack].c, &before = recorded[stack];
+  if (!agree(stack, std::min(now.size(), before.size()))) refuse(stack);
+  if (now.size() + 1 == before.size()) {
+    before.pop_back();
+    record(FIRST_POP + stack);
+  } else if (now.size() == before.size() + 1) {
+    int item = now.back();
+    bool is_known = 1 <= item && item <= shared.size;
+    before.push_back(item);
+    record(FIRST_PUSH + MOST_STACKS * (is_known ? item : UNKNOWN_ITEM) + stack);
+    if (!is_known) end("unknown-item", std::to_string(item).c_str(), stack);
+  } else if (now.size() != before.size()) {
+    refuse(stack);
+  }
+}
+
+static void end_empty(int origin, bool is_pop) {
+  require_unchanged();
+  end(is_pop ? "empty-pop" : "empty-peek", "", origin);
+}
+
+void was_empty(const void *vector, bool is_pop) {
+  end_empty(number_of(vector), is_pop);
+  __builtin_unreachable();
+}
+
+// The library's message is "FILE:LINE: libc++ Hardening assertion CONDITION failed: WHAT\n".
+void check_failed(const char *message) {
+  const char *what = strstr(message, "failed: ");
+  what = what ? what + strlen("failed: ") : message;
+  if (strstr(what, "on an empty")) end_empty(OWN, strstr(what, "pop"));
+  fault("used the standard library wrongly: %.*s", (int)strcspn(what, "\n"), what);
+}
+
+std::stack<int> &stack_at(int place) { return stacks[shared.arguments[place]]; }
+const char *text_at(int place) { return shared.texts + shared.arguments[place]; }
+
+Status::Status(int status) { shared.total = status; }
+
+char **command_line() {
+  static char name[] = "solution", *words[] = {name, nullptr};
+  return words;
+}
+
+extern "C" void grader_run() {
+  setvbuf(stdout, nullptr, _IONBF, 0);  // So that a trap loses nothing, and a prompt comes before what is typed.
+  try {
+    _initialize();
+    auto *made = new std::stack<int>[shared.stacks];
+    recorded = new std::vector<int>[shared.stacks];
+    for (int stack = 0, *items = shared.items; stack < shared.stacks; items += shared.heights[stack++]) {
+      made[stack].c = recorded[stack] = std::vector<int>(items, items + shared.heights[stack]);
+      made[stack].__origin = stack;
+    }
+    stacks = made, stack_count = shared.stacks;
+    emit(CALLING);
+    call_student();
+  } catch (...) {
+    describe_uncaught();
+  }
+  require_unchanged();
+  end("returned");
+}
+
+// What follows serves only a watched build.
+
+static int calls_made, running[MOST_SITES];
+
+Frame::Frame(int function, int site) : caller(shared.innermost), serial(calls_made++), function(function), site(site), count(0) {
+  if (running[function]++ && !shared.recursive_calls++) shared.first_recursion = caller->site;
+  shared.innermost = this;
+  at(site);
+}
+
+Frame::~Frame() {
+  require_unchanged();
+  running[function]--;
+  shared.innermost = caller;
+}
+
+void Frame::add(const Argument &argument) { arguments[count++] = argument; }
+
+bool Frame::at(int next) {
+  require_unchanged();
+  shared.last_step[site = next] = ++shared.steps;
+  if (shared.steps == shared.most_steps) end("fault", "took too many steps");
+  return false;
+}
+
+int choice(int site) { return shared.choices[site]; }
+
+Argument number(long long value) { return value == (int)value ? Argument{Argument::NUMBER, (int)value} : Argument{}; }
+Argument shown(char value) { return {Argument::CHARACTER, (unsigned char)value}; }
+Argument shown(bool value) { return {Argument::TRUTH, value}; }
+Argument shown(const std::string &text) { return shown(text.c_str()); }
+Argument shown(const std::stack<int> &stack) { return {Argument::STACK, stack.__origin}; }
+Argument shown(const std::vector<int> &vector) { return {Argument::STACK, number_of(&vector)}; }
+
+Argument shown(const char *text) {
+  Argument argument{Argument::TEXT};
+  if (text) strncpy(argument.text, text, sizeof argument.text);
+  return argument;
+}
+
+void drop_top(std::vector<int> &from) { from.pop_back(); }
+void drop_top(std::stack<int> &from) { from.pop(); }
+void move_top(std::stack<int> &from, std::stack<int> &to) { move_top(from.c, to.c); }
+
+void move_top(std::vector<int> &from, std::vector<int> &to) {
+  to.push_back(from.back());
+  from.pop_back();
+}
+
+}  // namespace __grader
+
+using IntStack = std::stack<int>;
+
+IntStack::stack() {}
+IntStack::stack(const stack &other) : c(other.c), __origin(other.__origin < 0 ? other.__origin : other.__origin | __grader::COPY) {}
+IntStack::stack(const container_type &items) : c(items.begin(), items.end()) {}
+std::stack<int>::~stack() {}
+IntStack &IntStack::operator=(const stack &other) { return c = other.c, *this; }
+bool IntStack::empty() const { return c.empty(); }
+size_t IntStack::size() const { return c.size(); }
+const int &IntStack::top() const { return const_cast<stack *>(this)->top(); }
+void IntStack::push(const int &item) { c.push_back(item); }
+int &IntStack::emplace(int item) { return c.emplace_back(item); }
+void IntStack::swap(stack &other) noexcept { c.swap(other.c); }
+
+int &IntStack::top() {
+  if (c.empty()) __grader::end_empty(__origin, false);
+  return c.back();
+}
+
+void IntStack::pop() {
+  if (c.empty()) __grader::end_empty(__origin, true);
+  c.pop_back();
+}

@@ -1,0 +1,34 @@
+// What a watched build says of each argument.
+#pragma once
+
+namespace __grader {
+
+Argument number(long long);
+Argument shown(char);
+Argument shown(bool);
+Argument shown(const char *);
+Argument shown(const std::string &);
+Argument shown(const std::stack<int> &);
+Argument shown(const std::vector<int> &);
+
+template <class Value>
+Argument shown(const Value &value) {
+  using Target = std::remove_cv_t<std::remove_pointer_t<Value>>;
+  if constexpr (std::is_integral_v<Value> || std::is_enum_v<Value>) {
+    return number((long long)value);
+  } else if constexpr (std::is_same_v<Target, std::stack<int>> || std::is_same_v<Target, std::vector<int>>) {
+    return value ? shown(*value) : Argument{};
+  } else {
+    return {};
+  }
+}
+
+int choice(int site);
+
+// For edits that add a step, to a stack or a vector alike.
+void drop_top(std::stack<int> &);
+void drop_top(std::vector<int> &);
+void move_top(std::stack<int> &, std::stack<int> &);
+void move_top(std::vector<int> &, std::vector<int> &);
+
+}  // namespace __grader

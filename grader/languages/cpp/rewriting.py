@@ -1,0 +1,133 @@
+"""A copy of the student's code that says, as it runs, which call and which statement it is in. It earns nothing.
+
+Text is only ever inserted, and never a new line, so every mistake here shows as a copy that does not compile.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from grader.languages.cpp.outline import Function, Node, Outline, span_of, start_of
+from grader.model.ending import Place
+
+MOST_SITES = 8192
+MOST_SHOWN = 6
+LOOPS = ("WhileStmt", "ForStmt", "DoStmt", "CXXForRangeStmt")
+_LABELS = ("CaseStmt", "DefaultStmt", "LabelStmt")
+# Of several insertions at one offset.
+_CLOSING, _MARKING, _EDITING, _OPENING = range(4)
+
+
+class Site(NamedTuple):
+    """A statement, or the start of a function."""
+
+    number: int
+    function: int
+    place: Place
+    last_line: int
+    node: Node
+    start: int
+    is_in_block: bool
+    guard: "Site | None"
+    """The `if` or loop that it is in."""
+
+
+class Rewriter:
+    def __init__(self, outline: Outline) -> None:
+        self.outline = outline
+        self.sites: list[Site] = []
+        self.blocks: list[tuple[int, Node, list[Site]]] = []
+        """Each with the number of its function."""
+        self._insertions: dict[str, list[tuple[int, int, int, str]]] = defaultdict(list)
+        self._taken: set[tuple[str, int]] = set()
+        for number, function in enumerate(outline.functions):
+            if not function.is_constant:
+                self._function(number, function)
+
+    def texts(self) -> dict[str, str]:
+        texts = {}
+        for file, insertions in self._insertions.items():
+            source, pieces, done = self.outline.sources[file], [], 0
+            for offset, _, _, text in sorted(insertions):
+                pieces += [source[done:offset], text.encode()]
+                done = offset
+            texts[file] = b"".join([*pieces, source[done:]]).decode(errors="replace")
+        return texts
+
+    def before(self, file: str, offset: int, text: str, stage: int = _EDITING) -> None:
+        self._insertions[file].append((offset, stage, len(self._insertions[file]), text))
+
+    def around(self, file: str, span: tuple[int, int], opening: str, closing: str) -> None:
+        """The outer of two must be given first."""
+        self.before(file, span[0], opening, _OPENING)
+        self._insertions[file].append((span[1], _CLOSING, -len(self._insertions[file]), closing))
+
+    def _site(self, function: int, node: Node, start: int, is_in_block: bool, guard: Site | None) -> Site:
+        file = self.outline.functions[function].place.file
+        span = span_of(node, file)
+        lines = self.outline.line_of(file, start), self.outline.line_of(file, span[1] if span else start)
+        self.sites.append(
+            Site(len(self.sites), function, Place(file, lines[0]), lines[1], node, start, is_in_block, guard)
+        )
+        return self.sites[-1]
+
+    def _function(self, number: int, function: Function) -> None:
+        start = function.body["range"]["begin"]["offset"]
+        site = self._site(number, function.body, start, False, None)
+        self.sites[-1] = site._replace(place=function.place)
+        names = [each.name for each in function.parameters]
+        shown = [name for name in names if name and names.count(name) == 1][:MOST_SHOWN]
+        added = "".join(f"__frame.add(::__grader::shown({name})); " for name in shown)
+        self.before(
+            function.place.file, start + 1, f"::__grader::Frame __frame({number}, {site.number}); {added}", _CLOSING
+        )
+        self._statement(number, function.body, False, None)
+
+    def _statement(self, function: int, node: Node, is_in_block: bool, guard: Site | None) -> Site | None:
+        kind, file = node.get("kind"), self.outline.functions[function].place.file
+        if kind in _LABELS:
+            return self._statement(function, node["inner"][-1], is_in_block, guard)
+        if kind == "CompoundStmt":
+            if span_of(node, file):
+                sites = [self._statement(function, each, True, guard) for each in node.get("inner", ())]
+                self.blocks.append((function, node, [site for site in sites if site]))
+            return None
+        start, site = start_of(node, file), None
+        # A macro may stand for several statements, which all begin where it does.
+        if start is not None and (file, start) not in self._taken:
+            self._taken.add((file, start))
+            site = self._site(function, node, start, is_in_block, guard)
+            mark = f"__frame.at({site.number})"
+            self.before(file, start, f"{mark}; " if is_in_block else f"if ({mark}) {{}} else ", _MARKING)
+            if kind in LOOPS:
+                self._mark_each_turn(node, file, start, mark)
+        for inner in _inner_statements(node):
+            self._statement(function, inner, False, site or guard)
+        return site
+
+    def _mark_each_turn(self, loop: Node, file: str, start: int, mark: str) -> None:
+        if span := span_of(condition_of(loop), file):
+            self.around(file, span, f"({mark}, (", "))")
+        elif (body := start_of(next(_inner_statements(loop)), file)) and body != start:
+            self.before(file, body, f"if ({mark}) {{}} else ", _MARKING)
+
+
+def condition_of(node: Node) -> Node:
+    """Empty if it has none, or declares a variable there."""
+    kind, parts = node.get("kind"), node.get("inner", [])
+    if node.get("hasVar") or node.get("isConstexpr") or (kind == "ForStmt" and parts[1]):
+        return {}
+    places = {"IfStmt": -3 if node.get("hasElse") else -2, "WhileStmt": -2, "ForStmt": 2, "DoStmt": 1}
+    return parts[places[kind]] if kind in places else {}
+
+
+def _inner_statements(node: Node) -> Iterator[Node]:
+    kind, parts = node.get("kind"), node.get("inner", [])
+    if kind == "IfStmt":
+        yield from parts[-2 if node.get("hasElse") else -1 :]
+    elif kind == "DoStmt":
+        yield parts[0]
+    elif kind in (*LOOPS, "SwitchStmt"):
+        yield parts[-1]
+    elif kind == "CXXTryStmt":
+        yield from (parts[0], *(handler["inner"][-1] for handler in parts[1:]))

@@ -1,0 +1,143 @@
+"""clang, compiled for this computer, and its library: the package's files with the grader's own, in one cached file."""
+
+import io
+import json
+import mmap
+import re
+from collections import ChainMap
+from collections.abc import Iterator, Mapping
+from functools import cache, partial
+from pathlib import Path
+
+import wasmtime
+
+from grader.common.errors import GraderError
+from grader.languages.cpp import package
+from grader.machines.machine import Deadline
+from grader.machines.wasmtime import cache as files_cache
+from grader.machines.wasmtime import engine
+from grader.machines.wasmtime.command import Command, Finished
+from grader.machines.wasmtime.memory_files import Content, folders_of
+
+MEMORY_BYTES = 256 * 2**20
+PRECOMPILED = ("-include-pch", "/grader/prelude.pch", "-fno-validate-pch")
+RUNTIME = ("runtime", "system", "exceptions")
+COMPILE = (
+    *("clang++", "-cc1", "-triple", "wasm32-unknown-wasip1", "-std=gnu++17", "-fgnuc-version=4.2.1"),
+    *("-w", "-ferror-limit", "1", "-fno-caret-diagnostics", "-disable-free", "-disable-llvm-verifier"),
+    # What other compilers let pass, and what would otherwise be undefined.
+    *("-Wno-c++11-narrowing", "-Wno-register", "-Wno-return-mismatch", "-fno-strict-return", "-fno-finite-loops"),
+    *("-ftrivial-auto-var-init=zero", "-fno-gnu-inline-asm", "-fno-threadsafe-statics"),
+    *("-fcxx-exceptions", "-fexceptions", "-exception-model=wasm", "-target-feature", "+exception-handling"),
+    *("-mllvm", "-wasm-enable-eh", "-mllvm", "-wasm-use-legacy-eh=false"),
+    *("-D_LIBCPP_HARDENING_MODE=_LIBCPP_HARDENING_MODE_FAST", "-D_WASI_EMULATED_PROCESS_CLOCKS", "-D_GNU_SOURCE"),
+    *("-isystem", "/grader", "-isystem", "/usr/include/c++/v1", "-isystem", "/usr/include"),
+    *("-isystem", "/usr/include/wasm32-wasip1"),
+)
+CHECKED = ("-fsanitize=array-bounds,null", "-fsanitize-minimal-runtime")
+_GUEST = Path(__file__).with_name("guest")
+_NEEDS = "about 2.5 GB of memory and 400 MB of disk"
+_VECTOR = "/usr/include/c++/v1/__vector/vector.h"
+_CHANGE = "::__grader::Change<_Tp> __change(this);"
+# After the opening brace of each of these members of vector, and how many of them there are.
+_HOOKS = (
+    (r"reference back\(\)( const)? _NOEXCEPT \{", "if (empty()) ::__grader::was_empty(this, false);", 2),
+    (r"void pop_back\(\) \{", f"if (empty()) ::__grader::was_empty(this, true); {_CHANGE}", 1),
+    (r"_Allocator>::(emplace_back|emplace|erase|insert|resize)\([^()]*\) \{", _CHANGE, 9),
+)
+
+
+class Library(Mapping[str, Content]):
+    """A line of JSON that says where each file is, and then the files."""
+
+    def __init__(self, packed: bytes | mmap.mmap) -> None:
+        end = packed.find(b"\n")
+        self._spans: dict[str, tuple[int, int]] = json.loads(packed[:end])
+        self._contents = memoryview(packed)[end + 1 :]
+        self.folders = folders_of(self._spans)
+
+    def __getitem__(self, path: str) -> Content:
+        start, end = self._spans[path]
+        return self._contents[start:end]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._spans)
+
+    def __len__(self) -> int:
+        return len(self._spans)
+
+
+def run(words: tuple[str, ...], files: dict[str, Content], fuel: int, *deadlines: Deadline) -> Finished:
+    library = _library()
+    visible = ChainMap(files, library)  # type: ignore[arg-type]
+    return _clang().run(["llvm", *words], visible, library.folders | folders_of(files), fuel, MEMORY_BYTES, *deadlines)
+
+
+def prepare() -> bool:
+    """Do whatever is slow the first time. True if there may have been any."""
+    was_ready = _library.cache_info().currsize and _clang.cache_info().currsize
+    _clang(), _library()
+    return not was_ready
+
+
+@cache
+def _clang() -> Command:
+    name = files_cache.file_name("clang", engine.computer() + package.VERSION.encode(), ".cwasm")
+    entry = files_cache.Entry(name, "the C++ compiler", _compile_clang, "a minute or two")
+    running = engine.new_engine()
+    return Command(running, files_cache.fetch(entry, partial(engine.deserialize, wasmtime.Module, running)))
+
+
+def _compile_clang(folder: Path) -> Path:
+    (folder / "clang.wasm").write_bytes(package.read("llvm.core.wasm"))
+    return engine.compile_apart(folder / "clang.wasm", engine.OPTIMISED, _NEEDS, folder)
+
+
+@cache
+def _library() -> Library:
+    own = {f"/grader/{path.relative_to(_GUEST).as_posix()}": path.read_bytes() for path in sorted(_GUEST.rglob("*.*"))}
+    own["/grader/__assertion_handler"] = b'#include "hooks.h"\n'
+    name = files_cache.file_name("cpp-library", repr((package.VERSION, own, COMPILE, _HOOKS)).encode(), ".pack")
+    return files_cache.fetch(files_cache.Entry(name, "the C++ library", partial(_build_library, own)), _open_library)
+
+
+def _open_library(path: Path) -> Library:
+    with path.open("rb") as stream:
+        return Library(mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ))
+
+
+def _build_library(own: dict[str, bytes], folder: Path) -> Path:
+    files = _packages_files() | own
+    vector = files[_VECTOR].decode()
+    for pattern, hook, expected in _HOOKS:
+        vector, count = re.subn(pattern, rf"\g<0> {hook}", vector)
+        assert count == expected, (pattern, count)
+    files[_VECTOR] = vector.encode()
+
+    def make(target: str, *words: str) -> None:
+        done = _clang().run(["llvm", *words, "-o", target], files, folders_of(files), 10**12, MEMORY_BYTES)
+        if done.status != 0:
+            raise GraderError(
+                f"the C++ library could not be built ({done.stop}: {done.written['stderr'][:900].decode()})"
+            )
+        files[target] = bytes(done.written[target])
+
+    header = ("-emit-pch", "-fpch-instantiate-templates", "-fno-pch-timestamp", "-x", "c++-header", "/grader/prelude.h")
+    make(PRECOMPILED[1], *COMPILE, *header)
+    for name in RUNTIME:
+        make(f"/grader/{name}.o", *COMPILE, *PRECOMPILED, "-O2", "-emit-obj", f"/grader/{name}.cpp")
+    assembler = ("clang++", "-cc1as", "-triple", "wasm32-unknown-wasip1", "-target-feature", "+exception-handling")
+    make("/grader/tag.o", *assembler, "-filetype", "obj", "/grader/tag.s")
+    spans, end = {}, 0
+    for path, content in files.items():
+        spans[path] = end, (end := end + len(content))
+    (folder / "library").write_bytes(b"".join([json.dumps(spans).encode(), b"\n", *files.values()]))
+    return folder / "library"
+
+
+def _packages_files() -> dict[str, bytes]:
+    import tarfile
+
+    with tarfile.open(fileobj=io.BytesIO(package.read("llvm-resources.tar"))) as archive:
+        wanted = (each for each in archive if each.isfile() and each.name.startswith(("include/", "lib/")))
+        return {f"/usr/{each.name}": stream.read() for each in wanted if (stream := archive.extractfile(each))}
