@@ -5,6 +5,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from grader.cli import PASSED
+from grader.common.errors import UsageError
 from grader.common.files import write_atomically, write_new
 from grader.common.text import listed, printable
 from grader.exercise.loading import load_exercise

@@ -72,9 +72,8 @@ def _what_to_write(exercise: Exercise) -> list[str]:
         facts.append(f"{description.how_it_is_run(exercise)} What you print before you read is a prompt. {numbers}.")
     if task.provides:
         names = ", ".join(f"`{each.name}`" for each in task.provides)
-        facts.append(
-            f"You may {'include' if task.is_cpp else 'import'} {names}. The grader uses the course's copy, and not yours."
-        )
+        verb = "include" if task.is_cpp else "import"
+        facts.append(f"You may {verb} {names}. The grader uses the course's copy, and not yours.")
     if task.answer.by is not Way.STACKS:
         facts += _with_example(description.how_to_answer(exercise))
         facts += ["Letter case, extra spaces and a closing full stop do not matter. Other lines are passed over."] * (
