@@ -19,11 +19,14 @@ def listed(value):
     return value if isinstance(value, list) else [value]
 
 
-@pytest.mark.parametrize("name", SAMPLES)
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=[pytest.mark.cpp] * name.startswith("cpp/")) for name in SAMPLES]
+)
 def test_a_sample_gets_what_is_expected_of_it(name):
     expected = dict(SAMPLES[name])
-    _, file = expected.pop("args", (None, None))
-    report = check(CASES / name, exercise(CASES / name.partition("/")[0] / file if file else "hanoi"))
+    option, value = expected.pop("args", ("--sizes", None))
+    on = exercise(CASES / name.partition("/")[0] / value) if option == "--exercise" else exercise(**{option[2:]: value})
+    report = check(CASES / name.partition(" #")[0], on)
     findings = report.to_dict()["findings"]
     said = " ".join(finding[key] or "" for finding in findings for key in ("message", "rule", "hint")).casefold()
     assert all(word.casefold() in said for word in listed(expected.pop("says", [])))

@@ -234,10 +234,14 @@ def test_files_go_in_and_out_and_nothing_is_lost(browser, host, tmp_path):  # no
     page.wait("#file", "moves.py")
     page["#check"].click()
     page.wait("#verdict", "20/20")
+    page.open(tmp_path, {"moves.py": CORRECT + "# again"})
     page["#file"].send_keys("moves")
+    page.wait(".cm-content", "again")
     page["#download"].click()
     saved = browser.downloads / "moves.py"
-    until(browser, lambda: saved.exists() and saved.read_text() == CORRECT)
+    until(browser, lambda: saved.exists() and saved.read_text() == CORRECT + "# again")
+    seen = [page["#earlier"].click() or page.code for _ in range(3)]
+    assert "mine = '<b>'" in seen
 
 
 def test_code_that_fuel_cannot_see_is_stopped_and_has_no_score(browser, host, tmp_path):  # noqa: F811
@@ -265,13 +269,14 @@ def test_a_failure_to_load_says_what_to_do(browser, host):  # noqa: F811
 
 
 def test_the_site_is_small_and_holds_no_hidden_case_and_no_solution(tmp_path, tarball):
-    write(tmp_path, {"task.md": "<script>alert(1)</script> [go](javascript:alert(1))"})
+    write(tmp_path, {"task.md": "<script>alert(1)</script> [go](javascript:alert(1)) ![pegs](a.png)", "a.png": "abc"})
     files = site.files(variant(tmp_path, HIDING + "\nstatement: task.md"), pyodide.read(tarball))
     assert sum(len(zlib.compress(content, 1)) for content in files.values()) < 10_000_000
     assert not [text for text in (b"<script>alert", b'href="javascript', b"://") if text in files["index.html"]]
     with zipfile.ZipFile(io.BytesIO(files["grader.zip"])) as python:
         ours = [python.read(name) for name in python.namelist()] + [files["index.html"]]
     assert not [content for content in ours if b"4711" in content or b"solve(n - 1" in content]
+    assert b"data:image/png;base64,YWJj" in files["index.html"]
     assert b"@codemirror/view/LICENSE" in files["licences.txt"]
 
 

@@ -7,8 +7,8 @@ from grader.common.text import counted, printable, shorten
 from grader.exercise import description
 from grader.exercise.model import Exercise
 from grader.feedback import hints, wording
-from grader.feedback.investigate import Problem
-from grader.judging.outcome import LOAD_FAILURES, Outcome
+from grader.feedback.investigate import Problem, stuck_after
+from grader.judging.outcome import LIMITS, LOAD_FAILURES, Outcome
 from grader.model.ending import BAD_MOVES, Ending, Miss
 from grader.model.report import CaseStatus, Code, Finding, Frame, Report, Severity, Status
 
@@ -58,7 +58,10 @@ def _finding(exercise: Exercise, problem: Problem) -> Finding:
     severity = Severity.WARNING if costless else Severity.ERROR
     finding = Finding(code, severity, message(exercise, outcome), rule=wording.rule(exercise, outcome))
     if code not in LOAD_FAILURES:
-        finding = replace(finding, n=case.n, move=_bad_move(outcome), actual=exercise.named(outcome.position))
+        # The calls of code that never stops moving are those of this moment, and so is the replay's.
+        is_cut = code in LIMITS and (end := stuck_after(outcome)) < len(outcome.trace)
+        position = outcome.judged_through(end - 1).position if is_cut else outcome.position
+        finding = replace(finding, n=case.n, move=_bad_move(outcome), actual=exercise.named(position))
     if code in (Code.NO_MOVES, Code.WRONG_FINAL_STATE):
         finding = replace(finding, expected=exercise.named(wording.nearest_goal(outcome)))
     if mark is not None and code not in (Code.UNKNOWN_ITEM, Code.EMPTY_POP):

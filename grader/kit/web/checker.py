@@ -35,11 +35,13 @@ class Checker:
         """For the page to keep, and to show if it has to end the worker."""
         return _shown(grader_failure(self._exercise.task.file, self._exercise, _STUCK))
 
-    def open(self, files: dict[str, Any]) -> str:
-        """The text of each file that the editor should hold."""
+    def open(self, files: dict[str, Any], present: str) -> str:
+        """The text of each file that the editor should hold. A new copy of one of several replaces only that one."""
         _, texts, refusal = self._assembled({name: bytes(content) for name, content in files.items()})
         if refusal:
             return json.dumps({"refusal": refusal.message})
+        if len(held := json.loads(present)) > 1 and texts.keys() <= held.keys():
+            return json.dumps({"files": held | texts})
         if len(texts) == 1:
             return json.dumps({"files": dict.fromkeys([self._exercise.task.file], *texts.values())})
         renamed = {f"{name[:-6]}.py" if name.lower().endswith(".ipynb") else name: text for name, text in texts.items()}

@@ -1,10 +1,13 @@
 """The static site: a page, its worker, and one zip of all the Python that the worker runs."""
 
+import base64
 import json
+import mimetypes
 import re
 from importlib import metadata
 from importlib.util import find_spec
 from pathlib import Path
+from urllib.parse import unquote
 
 import yaml
 from jinja2 import Environment, StrictUndefined
@@ -13,6 +16,7 @@ from markupsafe import Markup
 
 from grader.common.errors import UsageError
 from grader.common.files import read_tree, write_atomically, write_new
+from grader.common.text import printable
 from grader.exercise.model import Exercise
 from grader.kit.contents import EXERCISE_PATH, PACKAGE, exercise_files, without_hidden
 from grader.kit.packing import zipped
@@ -97,12 +101,25 @@ def _page(template: bytes, exercise: Exercise, settings: dict[str, object], othe
         f"default-src 'none'; style-src 'self' 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'; "
         f"script-src 'self' '{report_script}'; worker-src 'self'"
     )
-    markdown = MarkdownIt("js-default").disable("image")
-    text = Markup(markdown.render(statement(without_hidden(exercise)).partition("\n")[2]))
+    text = Markup(_statement(exercise))
     values = {"exercise": exercise, "statement": text, "settings": settings, "policy": policy, "other_host": other_host}
     return (
         Environment(autoescape=True, undefined=StrictUndefined).from_string(template.decode()).render(values).encode()
     )
+
+
+def _statement(exercise: Exercise) -> str:
+    """As HTML, less its title. Any HTML of the author's stays text."""
+    markdown = MarkdownIt("js-default")
+    tokens = markdown.parse(statement(without_hidden(exercise)).partition("\n")[2])
+    for picture in (child for token in tokens for child in token.children or () if child.type == "image"):
+        assert exercise.statement
+        home, address = exercise.statement.parent.resolve(), str(picture.attrs["src"])
+        path, kind = (home / unquote(address)).resolve(), mimetypes.guess_type(address)[0] or ""
+        if not (kind.startswith("image/") and path.is_relative_to(home) and path.is_file()):
+            raise UsageError(printable(f"the site can show only a picture that is in {home}; put {address} there"))
+        picture.attrs["src"] = f"data:{kind};base64,{base64.b64encode(path.read_bytes()).decode()}"
+    return str(markdown.renderer.render(tokens, markdown.options, {}))
 
 
 def _python(exercise: Exercise) -> dict[str, bytes]:

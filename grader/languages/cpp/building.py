@@ -13,7 +13,6 @@ from grader.languages.cpp import harness, toolchain
 from grader.languages.cpp.harness import Manner
 from grader.machines.machine import Deadline
 from grader.machines.wasmtime.command import Finished
-from grader.machines.wasmtime.memory_files import Content
 from grader.machines.wasmtime.module import Module, Unfit
 from grader.model.ending import Ending
 from grader.model.protocol import Stop
@@ -21,13 +20,17 @@ from grader.model.report import Code, Frame
 from grader.submission.model import Refused
 
 HOME = "/student/"
-_FUEL = 15_000_000_000  # A plain submission takes a fifteenth of this, and one that uses <regex> two thirds.
+_FUEL = (
+    60_000_000_000  # About six seconds. A plain submission takes a hundredth, and a search with nested maps a third.
+)
+_PLAIN_OBJECT_BYTES = 25_000
 _MOST_UNITS = 20
 _MOST_MODULE_BYTES = 16 * 2**20
 _OWN_INCLUDE = re.compile(r'(?m)^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]{1,200})[">]').findall
 _DIAGNOSTIC = re.compile(r"(?m)^(?:In file included from )?(.+?):(\d+):(?:\d+: (?:fatal )?(error|note): (.*))?$")
 _CLASH = re.compile(r"ambiguous|redefinition|redeclar|conflict|different|cannot be overloaded|previous (decl|def)")
 _UNKNOWN = re.compile(r"undeclared|no template named|unknown type name")
+_OPTIMISED = ("-O1", "-fno-optimize-sibling-calls")  # Endless recursion must not turn into an endless loop.
 _LIBRARIES = "/usr/lib/wasm32-wasip1"
 _LINK = (
     *("wasm-ld", "--threads=1", "--no-entry", "--strip-all", "--allow-multiple-definition", "-O0"),
@@ -56,39 +59,37 @@ class Builder:
     def __init__(self, files: Mapping[str, str], exercise: Exercise, deadline: Deadline) -> None:
         self._task = task = exercise.task
         self._deadline = deadline
+        self.uses_the_library_much = False
         self._provided = {each.name: each.text for each in task.provides}
         self._own = {name: text for name, text in files.items() if posixpath.basename(name) not in self._provided}
         self._texts = self._own | self._provided
         self.names = {path_of(name): name for name in self._texts}
-        included = {name.replace("\\", "/") for text in self._texts.values() for name in _OWN_INCLUDE(text)}
+        included = {name for text in self._texts.values() for name in _OWN_INCLUDE(text)}
         self._aliases = self._found_anyhow(included)
-        included = {posixpath.basename(name).casefold() for name in included}
-        outer = [name for name in self._texts if posixpath.basename(name).casefold() not in included]
+        included = {_bare(name) for name in included}
+        outer = [name for name in self._texts if _bare(name) not in included]
         units = [name for name in outer if not is_header(name)] or outer or list(self._texts)
         self.entry = self._entry([name for name in self._own if name in units] or units, exercise)
         self._units = [self.entry, *(name for name in units if name != self.entry)]
         if len(units) > _MOST_UNITS:
             raise Refused(Code.SOURCE_LIMIT, f"There are {len(units):,} files to compile; the limit is {_MOST_UNITS}.")
-        self._manner = Manner(uses_std=not any("std" in re.findall(r"\bstd\b", text) for text in self._own.values()))
+        self._manner = Manner(uses_std=not any(re.search(r"\bstd\b", text) for text in self._own.values()))
 
     def _entry(self, units: list[str], exercise: Exercise) -> str:
         answers = [name for name in units if exercise.seems_answered_in(self._texts[name])]
         named = [name for name in answers or units if posixpath.basename(name).lower() == self._task.file.lower()]
         if len({self._texts[name] for name in answers}) > 1 and not named:
             raise Broken(Ending(Stop.NO_FUNCTION, detail=next(iter(self._task.names), "main"), candidates=(*answers,)))
-        # The function may be in a header.
-        headers = [posixpath.basename(name) for name, text in self._own.items() if exercise.seems_answered_in(text)]
-        including = [name for name in units if any(header in self._texts[name] for header in headers)]
-        return (
-            (named if answers else including)[:1].pop()
-            if (named if answers else including)
-            else (answers or named or units)[0]
-        )
+        if answers:
+            return (named or answers)[0]
+        headers = [_bare(name) for name, text in self._own.items() if exercise.seems_answered_in(text)]
+        including = [name for name in units if set(headers).intersection(map(_bare, _OWN_INCLUDE(self._texts[name])))]
+        return (including or named or units)[0]
 
-    def _found_anyhow(self, included: set[str]) -> dict[str, Content]:
+    def _found_anyhow(self, included: set[str]) -> dict[str, bytes]:
         """As on Windows, or in a project that has its own search path: by name alone, in any letter case."""
-        by_name = {posixpath.basename(name).casefold(): path_of(name) for name in self._texts}
-        found = {name: by_name.get(posixpath.basename(name).casefold()) for name in included}
+        by_name = {_bare(name): path_of(name) for name in self._texts}
+        found = {name: by_name.get(_bare(name)) for name in included}
         return {
             posixpath.normpath(f"/alias/in/here/{name}"): f'#include "{path}"\n'.encode()
             for name, path in found.items()
@@ -99,13 +100,17 @@ class Builder:
         """Raises Broken, Misfit or Refused."""
         while True:
             try:
-                return self._link([self._compile(name, self._texts) for name in self._units])
+                objects = [self._compile(name, self._texts) for name in self._units]
+                self.uses_the_library_much = sum(map(len, objects)) > _PLAIN_OBJECT_BYTES
+                return self._link(objects)
             except _Failed as failure:
                 self._adapt(failure.error)
 
-    def rewritten(self, texts: dict[str, str]) -> Module | None:
+    def variant(self, texts: dict[str, str], *, is_optimised: bool = False) -> Module | None:
+        """With these in place of the student's own."""
+        options = _OPTIMISED if is_optimised else ()
         try:
-            return self._link([self._compile(name, self._texts | texts) for name in self._units])
+            return self._link([self._compile(name, self._texts | texts, *options) for name in self._units])
         except (_Failed, Broken, Misfit, Refused):
             return None
 
@@ -149,15 +154,15 @@ class Builder:
         frames = (Frame(file, max(line, 1), ""),) if file in self._own else ()
         return Ending(Stop.SYNTAX_ERROR, detail=printable(shorten(plain, 300)), frames=frames, entry=self.entry)
 
-    def _compile(self, name: str, texts: dict[str, str], as_tree: bool = False) -> bytes:
+    def _compile(self, name: str, texts: dict[str, str], *more: str, as_tree: bool = False) -> bytes:
         with_call = name == self.entry and not as_tree
         unit = harness.unit(
             path_of(name), [texts[name], *texts.values()], self._task, self._manner, with_call=with_call
         )
-        files: dict[str, Content] = {path_of(each): f"{text}\n".encode() for each, text in texts.items()}
+        files: dict[str, bytes] = {path_of(each): f"{text}\n".encode() for each, text in texts.items()}
         files |= self._aliases | {"/build/unit.cpp": unit.encode()}
         action = ("-ast-dump=json",) if as_tree else (*toolchain.CHECKED, "-emit-obj", "-o", "/build/unit.o")
-        options = ("-O0", "-fdelayed-template-parsing", "-idirafter", "/alias/in/here", *action, "/build/unit.cpp")
+        options = (*more, "-fdelayed-template-parsing", "-idirafter", "/alias/in/here", *action, "/build/unit.cpp")
         done = self._run((*toolchain.COMPILE, *toolchain.PRECOMPILED, *options), files)
         if done.status:
             raise _Failed(self._first_error(done.written["stderr"].decode(errors="replace")))
@@ -185,7 +190,7 @@ class Builder:
         return _Error(message, self.names[own[0][0]], int(own[0][1])) if own else _Error(message, None, 0)
 
     def _link(self, objects: list[bytes]) -> Module:
-        files: dict[str, Content] = {f"/build/{number}.o": each for number, each in enumerate(objects)}
+        files: dict[str, bytes] = {f"/build/{number}.o": each for number, each in enumerate(objects)}
         # The grader's own come first, since the first of two definitions wins.
         runtime = [f"/grader/{name}.o" for name in (*toolchain.RUNTIME, "tag")]
         libraries = [f"{_LIBRARIES}/{name}" for name in ("crt1-reactor.o", "libc++.a", "libc++abi.a", "libc.a")]
@@ -215,11 +220,14 @@ class Builder:
             f"the C++ library lacks something that the code needs ({printable(listed([name or said[:200]]))})"
         )
 
-    def _run(self, words: tuple[str, ...], files: dict[str, Content]) -> Finished:
-        done = toolchain.run(words, files, _FUEL, self._deadline)
-        if done.stop in (Stop.FUEL, Stop.MEMORY, Stop.RECURSION):
+    def _run(self, words: tuple[str, ...], files: dict[str, bytes]) -> Finished:
+        done = toolchain.run(words, tuple(files.items()), _FUEL, self._deadline)
+        # A compiler that finds a fault in itself says so. One whose stack is full cannot.
+        if done.stop in (Stop.FUEL, Stop.MEMORY, Stop.RECURSION) or (
+            done.stop is Stop.CRASH and not done.written["stderr"]
+        ):
             what = "time" if done.stop is Stop.FUEL else "memory"
-            advice = "Look for a template, a macro or a constant that grows without end."
+            advice = "Look for a template, a macro or a constant that grows without end, or for deep nesting."
             raise Refused(Code.SOURCE_LIMIT, f"Compiling the code took far too much {what}, and was stopped. {advice}")
         if done.stop is not Stop.EXIT:
             said = " ".join(done.written["stderr"].decode(errors="replace").split())
@@ -230,6 +238,10 @@ class Builder:
 class _Failed(Exception):
     def __init__(self, error: _Error) -> None:
         self.error = error
+
+
+def _bare(name: str) -> str:
+    return re.split(r"[/\\]", name)[-1].casefold()
 
 
 def path_of(name: str) -> str:

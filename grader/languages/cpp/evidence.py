@@ -69,7 +69,7 @@ class Evidence:
             edits = Editor(rewriter, functions).edits
         except OverflowError:
             return None
-        module = self._builder.rewritten(rewriter.texts()) if 0 < len(rewriter.sites) <= MOST_SITES else None
+        module = self._builder.variant(rewriter.texts()) if 0 < len(rewriter.sites) <= MOST_SITES else None
         return _Watched(module, rewriter, edits) if module else None
 
     def _watch(self, watched: _Watched, case: Case, watcher: Watcher, allowed: Allowance | None = None) -> Ending:

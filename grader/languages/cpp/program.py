@@ -1,7 +1,8 @@
 """One C++ submission as a Program.
 
-Marks come only from the plain build, which is the student's code as it was written. Feedback needs two more runs of
-the compiler, for the syntax tree and for a watched build, and they are made only when it asks.
+Marks come only from the student's code as it was written. Each case gets a quick try in the plain build, and one that
+needs more fuel is run again, optimised if that may help. Feedback needs two more runs of the compiler, for the syntax tree
+and for a watched build, and they are made only when it asks.
 """
 
 from collections.abc import Mapping
@@ -64,8 +65,18 @@ class CppProgram:
         if briefly:
             allowed = allowed._replace(operations=min(allowed.operations, allowed.brief_operations))
         run = Run(self._exercise, case, allowed, listener, self._reading)
-        run.tank = Tank(allowed, allowed.fuel, allowed.brief_fuel if briefly else None)
-        return self._made(run, self._plain)
+        run.tank = Tank(allowed, allowed.fuel, allowed.brief_fuel)
+        ending = self._made(run, self._plain)
+        if ending.stop is Stop.FUEL and not briefly:
+            ending = self._made(Run(self._exercise, case, allowed, listener, self._reading), self._optimised)
+            return ending._replace(was_long=True)
+        return ending
+
+    @cached_property
+    def _optimised(self) -> Module | Ending:
+        """Unoptimised, the standard containers take ten times the fuel."""
+        assert self._builder
+        return (self._builder.uses_the_library_much and self._builder.variant({}, is_optimised=True)) or self._plain
 
     def _made(self, run: Run, module: Module | Ending) -> Ending:
         if isinstance(module, Ending):

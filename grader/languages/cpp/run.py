@@ -151,7 +151,11 @@ class Run:
             elif event == Event.END:
                 raise Ended(self._guests_ending())
         except Ended as ended:
-            self._finish(ended.ending)
+            # The guest knows what it was that it pushed.
+            is_unknown = (
+                event == Event.END and ended.ending.stop is Stop.DISMISSED and self.shared.stop == b"unknown-item"
+            )
+            self._finish(self._guests_ending() if is_unknown else ended.ending)
             return False
         return True
 

@@ -6,7 +6,7 @@ import mmap
 import re
 from collections import ChainMap
 from collections.abc import Iterator, Mapping
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from pathlib import Path
 
 import wasmtime
@@ -34,7 +34,7 @@ COMPILE = (
     *("-isystem", "/grader", "-isystem", "/usr/include/c++/v1", "-isystem", "/usr/include"),
     *("-isystem", "/usr/include/wasm32-wasip1"),
 )
-CHECKED = ("-fsanitize=array-bounds,null", "-fsanitize-minimal-runtime")
+CHECKED = ("-fsanitize=array-bounds,null,integer-divide-by-zero", "-fsanitize-minimal-runtime")
 _GUEST = Path(__file__).with_name("guest")
 _NEEDS = "about 2.5 GB of memory and 400 MB of disk"
 _VECTOR = "/usr/include/c++/v1/__vector/vector.h"
@@ -67,10 +67,11 @@ class Library(Mapping[str, Content]):
         return len(self._spans)
 
 
-def run(words: tuple[str, ...], files: dict[str, Content], fuel: int, *deadlines: Deadline) -> Finished:
-    library = _library()
+@lru_cache(maxsize=2)  # Hidden cases have a Program of their own. The deadline keeps this to one submission.
+def run(words: tuple[str, ...], own: tuple[tuple[str, bytes], ...], fuel: int, deadline: Deadline) -> Finished:
+    library, files = _library(), dict(own)
     visible = ChainMap(files, library)  # type: ignore[arg-type]
-    return _clang().run(["llvm", *words], visible, library.folders | folders_of(files), fuel, MEMORY_BYTES, *deadlines)
+    return _clang().run(["llvm", *words], visible, library.folders | folders_of(files), fuel, MEMORY_BYTES, deadline)
 
 
 def prepare() -> bool:

@@ -9,6 +9,7 @@ import wasmtime
 from grader.machines.machine import CALL_FUEL, Deadline
 from grader.machines.wasmtime import threads
 from grader.machines.wasmtime.engine import reason_for
+from grader.machines.wasmtime.gathering import Gatherer
 from grader.machines.wasmtime.memory_files import Content, MemoryFiles
 from grader.machines.wasmtime.module import memory_of
 from grader.model.protocol import Stop
@@ -29,6 +30,7 @@ class Command:
     def __init__(self, engine: wasmtime.Engine, module: wasmtime.Module) -> None:
         self._engine = engine
         self._module = module
+        self._gatherer = Gatherer(engine)
         self._linker = wasmtime.Linker(engine)
         for wanted in module.imports:
             assert wanted.name and isinstance(wanted.type, wasmtime.FuncType)
@@ -50,9 +52,10 @@ class Command:
             store.set_limits(memory_size=memory_bytes)
             store.set_fuel(fuel)
             try:
-                exports = self._linker.instantiate(store, self._module).exports(store)
+                instance, gathered = self._gatherer.instantiate(store, self._linker, self._module)
             except wasmtime.WasmtimeError as error:
                 raise threads.could_not_start(error) from None
+            exports = instance.exports(store)
             system.memory = memory_of(store, exports["memory"])
             threads.current.guest = system, store
             start, stop = exports["_start"], Stop.EXIT
@@ -62,6 +65,7 @@ class Command:
                 system.status = 0
             except (wasmtime.Trap, wasmtime.WasmtimeError) as trap:
                 stop = reason_for(trap) if system.status is None else Stop.EXIT
+            system.written["stdout"] = gathered()
             is_starved = (
                 b"out of memory" in system.written["stderr"] or len(system.memory()) > memory_bytes * _NEARLY_FULL
             )

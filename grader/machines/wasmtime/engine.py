@@ -73,7 +73,7 @@ def new_engine(level: str = OPTIMISED) -> wasmtime.Engine:
         config.memory_may_move = False
     # Fuel alone stops a guest. Epochs could too, but their checks double the cost of a Python call.
     config.consume_fuel = True
-    config.max_wasm_stack = WASM_STACK_BYTES
+    config.max_wasm_stack = WASM_STACK_BYTES // (4 if level == SINGLE_PASS else 1)  # A C++ program has 8 MB on Linux.
     # wasmtime refuses a stack larger than this one, which is otherwise unused and has no setter in wasmtime-py.
     wasmtime_config_async_stack_size_set(config.ptr(), WASM_STACK_BYTES + 2**20)
     config.cranelift_nan_canonicalization = True

@@ -13,7 +13,6 @@ from grader.machines.wasmtime.engine import SINGLE_PASS, new_engine, reason_for,
 from grader.model.protocol import Stop
 
 _FAULTS = {
-    "integer divide by zero": "divided by zero",
     "integer overflow": "divided the smallest int by -1",
     "out of bounds memory access": "used a pointer that points outside its memory",
 }

@@ -1,7 +1,10 @@
 "use strict";
 // The student's files in CodeMirror, one at a time. Every change is put in the browser's storage at once.
+const MOST_EARLIER = 20;
+const same = (first, second) => JSON.stringify(first) === JSON.stringify(second);
+
 class Editor {
-  files; earlier = null; shown; isKept = true;
+  files; earlier = []; shown; isKept = true;
   #view; #key; #extensions; #onChange;
   #states = new Map();
 
@@ -31,8 +34,14 @@ class Editor {
 
   // What was there can be brought back, unless it is `worthless`.
   replace(files, worthless) {
-    const isWorthKeeping = ![files, worthless].some((each) => JSON.stringify(each) === JSON.stringify(this.files));
-    this.#take({ files, earlier: isWorthKeeping ? this.files : this.earlier === files ? null : this.earlier });
+    const others = [this.files, ...this.earlier].filter((each) => ![files, worthless].some((other) => same(each, other)));
+    this.#take({ files, earlier: others.slice(0, MOST_EARLIER) });
+    this.#keep();
+  }
+
+  // Each press goes one further back, and at last round to where it began.
+  bringBack() {
+    this.#take({ files: this.earlier[0], earlier: [...this.earlier.slice(1), this.files] });
     this.#keep();
   }
 
@@ -50,7 +59,7 @@ class Editor {
     }
   }
 
-  #take({ files, earlier = null }) {
+  #take({ files, earlier = [] }) {
     const shown = Object.hasOwn(files, this.shown) ? this.shown : Object.keys(files)[0];
     Object.assign(this, { files: { ...files }, earlier, shown: null });
     this.#states.clear();

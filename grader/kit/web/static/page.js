@@ -62,7 +62,8 @@ function showFiles() {
   const names = Object.keys(editor.files);
   byId("file").replaceChildren(...names.map((name) => new Option(name, name, false, name === editor.shown)));
   byId("file").hidden = names.length < 2;
-  byId("earlier").hidden = !editor.earlier;
+  byId("earlier").hidden = !editor.earlier.length;
+  byId("download").textContent = names.length < 2 ? "Download" : "Download all";
   if (!editor.isKept) byId("trouble").textContent = NOT_KEPT;
   if (!checked) return;
   const isStale = checked !== editor.files;
@@ -75,8 +76,10 @@ function showReport({ report, verdict, marks, page }, files) {
   Object.assign(byId("verdict"), { textContent: verdict, className: report.status });
   byId("headline").textContent = report.findings[0]?.message ?? "";
   byId("notes").textContent = report.notes.join(" ");
-  Object.assign(byId("report"), { srcdoc: page, hidden: false });
+  // A new frame, since a new page in the old one would be a step for the Back button.
+  byId("report").replaceWith(Object.assign(byId("report").cloneNode(), { srcdoc: page, hidden: false }));
   if (files === editor.files) editor.mark(marks);
+  requestAnimationFrame(() => byId("headline").parentElement.scrollIntoView({ block: "nearest" }));
 }
 
 function workingGrader() {
@@ -115,21 +118,24 @@ async function check() {
 }
 
 async function openFiles(chosen) {
-  byId("trouble").textContent = "";
+  byId("trouble").textContent = byId("progress").hidden ? "" : "The file will open when Python has started.";
   try {
     const contents = chosen.map(async (file) => [file.name, new Uint8Array(await file.slice(0, settings.mostBytes).arrayBuffer())]);
-    const { files, refusal } = await workingGrader().ask("open", Object.fromEntries(await Promise.all(contents)));
-    if (refusal) byId("trouble").textContent = refusal;
-    else editor.replace(files, stub);
+    const { files, refusal } = await workingGrader().ask("open", Object.fromEntries(await Promise.all(contents)), editor.files);
+    byId("trouble").textContent = refusal ?? "";
+    if (files) editor.replace(files, stub);
   } catch (error) {
     if (error !== STOPPED && error !== STUCK) showFailure(error);
+    byId("trouble").prepend("The file was not opened. ");
   }
 }
 
 function download() {
-  const href = URL.createObjectURL(new Blob([editor.files[editor.shown]], { type: "text/x-python" }));
-  Object.assign(document.createElement("a"), { href, download: editor.shown }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  for (const [name, text] of Object.entries(editor.files)) {
+    const href = URL.createObjectURL(new Blob([text], { type: "text/x-python" }));
+    Object.assign(document.createElement("a"), { href, download: name }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  }
 }
 
 byId("check").onclick = check;
@@ -140,7 +146,7 @@ byId("chooser").onchange = ({ target }) => {
 };
 byId("download").onclick = download;
 byId("restart").onclick = () => editor.replace(stub);
-byId("earlier").onclick = () => editor.replace(editor.earlier, stub);
+byId("earlier").onclick = () => editor.bringBack();
 byId("file").onchange = ({ target }) => editor.show(target.value);
 addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;

@@ -1,7 +1,7 @@
 // Fetches Pyodide, starts the grader in it, and answers the page's requests one at a time.
 import { compileGuest, Guest } from "./guest.js";
 
-const HOME = "/grader";
+const HOME = "/grader", MOST_SILENT_SECONDS = 25;
 // Pyodide wants a list of the packages that it could fetch. There are none.
 const NO_PACKAGES = { info: { abi_version: "2026_0", python: "3.14.2" }, packages: {} };
 const TYPES = { mjs: "text/javascript", wasm: "application/wasm" };
@@ -30,8 +30,15 @@ async function download({ name, from, integrity }, onBytes) {
 async function start(downloads, stub) {
   const total = downloads.reduce((sum, each) => sum + each.size, 0);
   let done = 0;
-  const onBytes = (count) => postMessage({ progress: Math.min(1, (done += count) / total) });
+  let silence;
+  const onBytes = (count) => {
+    clearTimeout(silence);
+    silence = setTimeout(() => postMessage({ trouble: `nothing has arrived for ${MOST_SILENT_SECONDS} s` }), 1000 * MOST_SILENT_SECONDS);
+    postMessage({ progress: Math.min(1, (done += count) / total) });
+  };
+  onBytes(0);
   const files = Object.fromEntries(await Promise.all(downloads.map((each) => download(each, onBytes))));
+  clearTimeout(silence);
   const compiling = compileGuest(files["pyodide.asm.wasm"].bytes);
   const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all(["pyodide.mjs", "pyodide.asm.mjs"].map((name) => import(files[name].url)));
   python = await loadPyodide({
@@ -58,7 +65,7 @@ async function start(downloads, stub) {
 const requests = {
   start,
   check: (files) => checker.check(JSON.stringify(files)),
-  open: (files) => checker.open(python.toPy(files)),
+  open: (files, present) => checker.open(python.toPy(files), JSON.stringify(present)),
 };
 
 onmessage = async ({ data: [name, ...given] }) => {

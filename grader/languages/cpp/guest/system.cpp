@@ -69,6 +69,7 @@ int system(const char *) { return 0; }  // It is nearly always "cls" or "pause".
 void abort() { fault("called abort, or threw where nothing may be thrown"); }
 void __assert_fail(const char *condition, const char *, int, const char *) { fault("failed its own assert(%s)", condition); }
 void __ubsan_handle_type_mismatch_minimal_abort() { fault("used a null pointer, or one that was never set"); }
+void __ubsan_handle_divrem_overflow_minimal_abort() { fault("divided by zero"); }
 void __ubsan_handle_out_of_bounds_minimal_abort() { fault("used an index outside an array"); }
 
 }  // extern "C"
