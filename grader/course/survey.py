@@ -13,12 +13,24 @@ from grader.course.download.archives import Damaged, Opener, is_archive
 from grader.course.sites.site import Part, Site
 from grader.exercise.model import Exercise
 from grader.submission.model import Refused
-from grader.submission.tree import ENVIRONMENT, File, Folder, Node, file_on_disk, folder_on_disk, is_source
+from grader.submission.tree import (
+    ENVIRONMENT,
+    EXERCISE_COPY,
+    File,
+    Folder,
+    Node,
+    file_on_disk,
+    folder_on_disk,
+    is_source,
+)
 
 _DEEPEST = 6
 _MOST_SIDE_BY_SIDE = 60
 _LOOKED_AT = 50
 _MORE_THAN_ONE_STUDENT_WRITES = 5
+_OF_A_REPOSITORY = re.compile(
+    r"\.git(hub|ignore)?|\.grader-starter\.json|pytest\.ini|pyproject\.toml|requirements\.txt"
+)
 _NOBODYS = re.compile(r"(?i)readme(\.\w+)?|index\.html?|.*\.(csv|tsv|xlsx?)")
 _SHEET_WORD = re.compile(r"\d|grad|mark|score|not[ae]|roster|list|student|sheet|result|adjust")
 
@@ -63,12 +75,20 @@ class Surveyor:
     def survey(self, source: Path) -> Survey:
         location = source.resolve()
         try:
-            if source.is_dir():
-                return self._survey(folder_on_disk(location.name, location), 0)
-            return self._survey(self._opener.open(file_on_disk(source.name, location)), 0)
+            top = folder_on_disk(location.name, location) if source.is_dir() else file_on_disk(source.name, location)
+            folder = self._opened(top)
+            survey = self._survey(folder, 0)
+            if _is_starter(folder) and self._is_one_students(top, folder, survey, is_alone=True):
+                return Survey([Download(sites.PLAIN, folder, sites.PLAIN.parts(folder, [top], insisted=True))], [])
+            return survey
         except Damaged as why:
             advice = "; for one file, use `grader check`" if is_source(source.name) else ""
             raise UsageError(f"{source} cannot be read: {why}{advice}") from None
+
+    def _opened(self, node: Node) -> Folder:
+        folder = self._opener.open(node) if isinstance(node, File) else node
+        assert isinstance(folder, Folder)
+        return folder
 
     def _survey(self, folder: Folder, depth: int) -> Survey:
         survey = Survey([], [])
@@ -113,16 +133,18 @@ class Surveyor:
         # A folder called "late" may lie among any number of students. Whole downloads lie among few.
         nameless = [node for node in holders if isinstance(node, Folder) and not names.personal_words(node.name)]
         looked_at = holders if len(holders) + loose <= _MOST_SIDE_BY_SIDE else nameless[:_MOST_SIDE_BY_SIDE]
-        surveys = {}
+        surveys, own = {}, []
         for node in looked_at if depth < _DEEPEST else ():
             if not self._is_student(_stem(node)):
                 with suppress(Refused, Damaged, OSError):  # Then it is a student's, and is reported as theirs.
-                    folder = self._opener.open(node) if isinstance(node, File) else node
-                    assert isinstance(folder, Folder)
-                    surveys[node] = self._survey(folder, depth + 1)
+                    inner = self._survey(folder := self._opened(node), depth + 1)
+                    surveys[node] = inner
+                    if self._is_one_students(node, folder, inner, is_alone=len(holders) + loose == 1):
+                        own.append(node)
         answers = {node: self._answers(inner) for node, inner in surveys.items()}
         # With a hanoi.py in it, a named folder is somebody's own, and then its like are too.
         are_students = any(() in found and names.personal_words(_stem(node)) for node, found in answers.items())
+        surveys = {node: inner for node, inner in surveys.items() if node not in own}
         classes = {
             node: inner for node, inner in surveys.items() if self._is_class(node, inner, answers[node], are_students)
         }
@@ -135,6 +157,30 @@ class Surveyor:
         # Beside a section, a folder whose answers are all named after people is one too.
         small = (node for node, inner in surveys.items() if classes and node not in classes)
         return classes | {node: surveys[node] for node in small if all(answers[node] or [()])}
+
+    def _is_one_students(self, node: Node, folder: Folder, inner: Survey, *, is_alone: bool) -> bool:
+        """A repository, or a named folder with its own answer. Its subfolders may look like anything."""
+        name = set(names.personal_words(_stem(node)))
+        near = [part.node for each in inner.downloads if each.folder is folder for part in each.parts][:_LOOKED_AT]
+        has_answer = any(set(names.personal_words(_stem(each))) <= name and self._holds_solution(each) for each in near)
+        is_repository, is_starter = _is_repository(folder), _is_starter(folder)
+        if not (is_repository or (name and has_answer)):
+            return False
+        if is_repository and (has_answer or is_starter) and not is_alone:
+            return True
+        # An instructor may keep the class in a repository too, or beside a model answer.
+        nodes = [part.node for each in inner.downloads for part in each.parts][:_LOOKED_AT]
+        if any(each.site is not sites.PLAIN for each in inner.downloads) or any(
+            map(self._is_student, map(_stem, nodes))
+        ):
+            return False
+        if is_starter:
+            nodes = [each for each in nodes if _is_repository(each) or not _has_exercise(each)]
+        answers = [names.personal_words(_stem(each)) for each in nodes if self._holds_solution(each)]
+        people = {words for words in answers if not set(words) <= name}
+        if len(people) > 1 and (is_alone or sum(map(_is_repository, nodes)) > 1):
+            return False
+        return len(people if is_repository else answers) < _MORE_THAN_ONE_STUDENT_WRITES
 
     def _is_class(self, node: Node, inner: Survey, answers: list[tuple[str, ...]], are_students: bool) -> bool:
         if any(each.site is not sites.PLAIN or each.folder.path != node.path for each in inner.downloads):
@@ -161,6 +207,26 @@ class Surveyor:
             sources = [file for file in files if isinstance(file, File) and is_source(file.name)][:_LOOKED_AT]
             return any(self._exercise.seems_answered_in(file.read(2**18).decode("latin-1")) for file in sources)
         return False
+
+
+def _children(node: Node) -> list[Node]:
+    with suppress(Refused, Damaged, OSError):
+        return node.children if isinstance(node, Folder) else []
+    return []
+
+
+def _is_repository(node: Node) -> bool:
+    return any(_OF_A_REPOSITORY.fullmatch(child.name) for child in _children(node))
+
+
+def _has_exercise(node: Node) -> bool:
+    folder, file = EXERCISE_COPY.split("/")
+    return any(each.name == file for child in _children(node) if child.name == folder for each in _children(child))
+
+
+def _is_starter(node: Node) -> bool:
+    inside = (child for child in _children(node) if not child.junk and not _is_repository(child))
+    return _is_repository(node) and (_has_exercise(node) or any(map(_has_exercise, inside)))
 
 
 def _stem(node: Node) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from typing import NamedTuple
 
 from grader.common.errors import GraderError
@@ -14,10 +14,11 @@ from grader.exercise.languages import SUFFIXES, implied, is_code
 from grader.exercise.model import Exercise
 from grader.model.report import Code
 from grader.submission.model import Refused, Submission
-from grader.submission.reading import assemble
+from grader.submission.reading import assemble, own_files
 from grader.submission.tree import LINK, File, Folder, Link, Node, is_source
 
 CODE, OLDER = "read as code", "an older attempt"
+_UNRELATED = "not work for this exercise"
 _MOST_OLDER_ATTEMPTS = 5
 _DEEPEST_NESTING = 3
 # What could hold an answer that the grader cannot read.
@@ -90,7 +91,7 @@ class Reader:
             self.fates.update({part.node: refusal.message for part in attempt.parts})
             return Version(attempt.place, Submission(self._name, {}, refusal), {}, [])
         documents = [path for path, _ in files if _DOCUMENT.fullmatch(path) and not self._is_code(path)]
-        loose = assemble(self._name, files, self._exercise)
+        loose = self._assemble(files)
         packed = [(path, file) for path, file in files if is_archive(path)]
         if not packed:
             texts = [(path + self._suffix, file) for path, file in files if path in documents and path.endswith(".txt")]
@@ -103,7 +104,7 @@ class Reader:
         with ExitStack() as open_files:
             try:
                 inside = list(self._unpack(packed, Opener(archives.SUBMISSION, open_files), 1))
-                whole = assemble(self._name, inside if is_backup else files + inside, self._exercise)
+                whole = self._assemble(inside if is_backup else files + inside)
             except Refused as refusal:
                 inside, whole = [], Submission(self._name, {}, refusal)
         if is_backup:
@@ -112,6 +113,15 @@ class Reader:
             return Version(attempt.place, loose, whole.files, documents)
         documents += [path for path, _ in inside if _DOCUMENT.fullmatch(path) and not self._is_code(path)]
         return Version(attempt.place, whole, {}, documents)
+
+    def _assemble(self, files: list[tuple[str, File]]) -> Submission:
+        own: set[File] = set()
+        with suppress(Refused):  # The submission will say why.
+            own = {file for _, file in own_files(files, self._exercise)}
+        for _, file in files:
+            if self.fates.get(file) in (CODE, _UNRELATED):
+                self.fates[file] = CODE if file in own else _UNRELATED
+        return assemble(self._name, files, self._exercise)
 
     def _files(self, part: Part) -> Iterator[tuple[str, File]]:
         for path, file in self._usable(part.node, part.own_name or part.node.name):

@@ -15,6 +15,10 @@ class Refused(Exception):
         self.message = printable(message)
 
 
+class Missing(Refused):
+    """A starter has lost the file for the answer."""
+
+
 class Submission(NamedTuple):
     name: str
     files: dict[str, str]

@@ -16,8 +16,8 @@ from grader.exercise.model import Exercise
 from grader.model.protocol import LanguageName
 from grader.model.report import Code
 from grader.submission import foreign, notebooks
-from grader.submission.model import Refused, Submission
-from grader.submission.tree import File, file_on_disk, folder_on_disk
+from grader.submission.model import Missing, Refused, Submission
+from grader.submission.tree import EXERCISE_COPY, File, file_on_disk, folder_on_disk
 
 _WANTED = {LanguageName.PYTHON: "Python file or notebook", LanguageName.CPP: "C++ file"}
 MOST_NOTEBOOK_BYTES = 20 * 2**20  # Mostly pictures in saved output, which are not counted as source.
@@ -38,6 +38,14 @@ def read_submission(path: Path, exercise: Exercise) -> Submission:
         return Submission(printable(name), {}, refusal)
     except OSError as error:
         raise UsageError(printable(f"{error.filename or path}: {error.strerror}")) from None
+
+
+def read_for_self_check(path: Path, exercise: Exercise) -> Submission:
+    """Here a starter without its answer file is like any other path that is not there."""
+    submission = read_submission(path, exercise)
+    if isinstance(submission.refusal, Missing):
+        raise UsageError(submission.refusal.message)
+    return submission
 
 
 def read_with_imports(path: Path, exercise: Exercise) -> tuple[Submission, dict[str, str]]:
@@ -61,14 +69,19 @@ def read_with_imports(path: Path, exercise: Exercise) -> tuple[Submission, dict[
 
 def assemble(name: str, files: list[tuple[str, File]], exercise: Exercise, *, are_named: bool = False) -> Submission:
     """Each file comes with its path from the top of the submission."""
-    if sum("/" in path for path, _ in files) > 1:
-        from grader.submission.starters import for_exercise
-
-        files = for_exercise(files, exercise)
     try:
-        return Submission(printable(name), _read_sources(files, exercise, are_named))
+        return Submission(printable(name), _read_sources(own_files(files, exercise), exercise, are_named))
     except Refused as refusal:
         return Submission(printable(name), {}, refusal)
+
+
+def own_files(files: list[tuple[str, File]], exercise: Exercise) -> list[tuple[str, File]]:
+    """Less those for other exercises. If that is all there is, the submission is refused."""
+    if sum("/" in path for path, _ in files) < 2 and not any(path.endswith(EXERCISE_COPY) for path, _ in files):
+        return files
+    from grader.submission.starters import for_exercise
+
+    return for_exercise(files, exercise)
 
 
 def source_name(path: str) -> str:

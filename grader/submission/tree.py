@@ -15,6 +15,8 @@ MOST_ENTRIES = 20_000
 """In one submission's folder, of any kind. A student's repository has a few hundred."""
 LINK = "a link or a special file, which is not followed"
 ENVIRONMENT = "a Python environment"
+EXERCISE_COPY = "exercise/exercise.yaml"
+"""From the folder that a starter has for that exercise."""
 _MADE_BY_TOOLS = {"__macosx", "__pycache__", "cmakefiles", "node_modules", "site-packages", "thumbs.db", "desktop.ini"}
 _ENVIRONMENT_PARTS = re.compile(r"(?i)pyvenv\.cfg|conda-meta|bin|scripts|lib|lib64|include|share|etc|man|dlls|library")
 

@@ -254,8 +254,8 @@ def test_files_csv_says_what_became_of_each_file(grade):
     assert [
         (row["file"], row["student"], row["fate"].partition(":")[0]) for row in grade(files).table("files.csv")
     ] == [
-        ("download/ada/.git/", "ada", "hidden, or made by a tool"),
         ("download/ada/a.pdf", "ada", "not code"),
+        ("download/ada/.git/", "ada", "hidden, or made by a tool"),
         ("download/ada/h.py", "ada", "read as code"),
         ("download/bo.zip", "bo", "an archive, which was opened"),
         ("download/bo.zip/h.py", "bo", "read as code"),
