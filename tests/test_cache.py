@@ -68,7 +68,7 @@ def test_two_at_once_build_once_and_a_build_may_fetch_another_file():
         assert sum(pool.map(lambda _: fetch("a", lambda: (fetch("b"), time.sleep(0.1))), range(2))) == 1
 
 
-@pytest.mark.parametrize("written", ["~/cache", "$HOME/cache", "${HOME}/cache"])
+@pytest.mark.parametrize("written", ["~/cache", "$HOME/cache", "${HOME}/cache", '"~/cache"', " '$HOME/cache' "])
 def test_a_folder_that_no_shell_expanded_is_expanded(tmp_path, monkeypatch, written):
     monkeypatch.chdir(write(tmp_path / "repository", {"solution.py": ""}))
     for name, value in (("HOME", tmp_path), ("USERPROFILE", tmp_path), ("GRADER_CACHE", written)):
@@ -87,3 +87,11 @@ def test_a_build_shows_that_it_is_alive(capsys, monkeypatch, is_terminal, tick):
     fetch("a", lambda: time.sleep(0.2))
     out, err = capsys.readouterr()
     assert (out, err.startswith("Building the a."), tick in err, "is ready" in err) == ("", True, True, True)
+
+
+@pytest.mark.parametrize("written", ["  ", '""', "' '"])
+def test_a_blank_folder_is_as_good_as_none(monkeypatch, written):
+    monkeypatch.delenv("GRADER_CACHE")
+    usual = list(cache._folders())
+    monkeypatch.setenv("GRADER_CACHE", written)
+    assert list(cache._folders()) == usual

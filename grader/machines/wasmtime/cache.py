@@ -68,7 +68,8 @@ def find(name: str, opener: Callable[[Path], Opened]) -> Opened | None:
 
 
 def _folders() -> Iterator[Path]:
-    if chosen := os.environ.get("GRADER_CACHE"):
+    # cmd's `set` and an env file keep the quotes and spaces that a shell would drop.
+    if chosen := re.sub(r"""^(["'])(.*)\1$""", r"\2", os.environ.get("GRADER_CACHE", "").strip()).strip():
         yield _expanded(chosen)
         return
     from platformdirs import user_cache_path
