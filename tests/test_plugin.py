@@ -104,3 +104,50 @@ def test_a_grader_left_over_from_before_an_update_is_pointed_out(tmp_path):
     write(tmp_path, {"old/stack_grader-8+k1.dist-info/METADATA": "Name: stack-grader\nVersion: 8+k1\n"})
     write(tmp_path, {"s/conftest.py": f"import sys; sys.path.insert(0, {str(tmp_path / 'old')!r})"})
     assert "pip install -r requirements.txt" in run_pytest(tmp_path / "s")[1]
+
+
+@pytest.mark.parametrize(
+    ("folder", "arguments"),
+    [
+        (".", ["a/solution.py", "b/solution.py"]),
+        (".", ["a/solution.py", "b", "-n", "2"]),
+        ("a", ["solution.py", "../b/solution.py"]),
+    ],
+)
+def test_every_file_that_is_named_has_its_starter_graded(tmp_path, folder, arguments):
+    for name, source in (("a", CORRECT), ("b", WRONG)):
+        write(tmp_path / name, starter.files(small()) | {"solution.py": source})
+    status, out = run_pytest(tmp_path / folder, *arguments)
+    assert (status, "1 failed, 3 passed" in out) == (1, True), out
+
+
+@pytest.mark.parametrize(("place", "files"), [("s", {"pyproject.toml": "[tool.pytest.ini_options]"}), ("term/s", {})])
+def test_a_run_above_a_starter_says_that_it_was_not_graded(tmp_path, place, files):
+    write(write(tmp_path, OWN_TEST | files) / place, starter.files(small()))
+    assert f"did not grade the starter in {os.path.normpath(place)}" in run_pytest(tmp_path)[1]
+    assert "did not grade" not in run_pytest(tmp_path, f"--ignore={place}")[1]
+
+
+def test_a_deleted_file_is_a_missing_submission(tmp_path):
+    (write(tmp_path, starter.files(small())) / "solution.py").unlink()
+    status, out = run_pytest(tmp_path)
+    assert (status, "solution.py is missing" in out) == (4, True), out
+
+
+def test_naming_another_file_says_what_was_graded(tmp_path):
+    write(tmp_path, starter.files(small()) | {"solution.py": CORRECT, "attempt2.py": WRONG})
+    assert "grader check attempt2.py" in run_pytest(tmp_path, "attempt2.py")[1]
+
+
+@pytest.mark.parametrize("option", ["--ignore=hanoi-cyclic", "--ignore-glob=*cyclic"])
+def test_an_exercise_can_be_ignored(tmp_path, option):
+    write(tmp_path, starter.files(small(), small("hanoi-cyclic")) | {"hanoi/solution.py": CORRECT})
+    status, out = run_pytest(tmp_path, option)
+    assert (status, "= 2 passed" in out) == (0, True), out
+
+
+def test_an_exercise_that_a_left_over_grader_cannot_read_comes_with_the_reminder(tmp_path):
+    write(tmp_path / "s", starter.files(small()) | {"exercise/exercise.yaml": "schema_version: 99"})
+    write(tmp_path, {"old/stack_grader-8+k1.dist-info/METADATA": "Name: stack-grader\nVersion: 8+k1\n"})
+    write(tmp_path, {"s/conftest.py": f"import sys; sys.path.insert(0, {str(tmp_path / 'old')!r})"})
+    assert "pip install -r requirements.txt" in run_pytest(tmp_path / "s")[1]

@@ -13,10 +13,11 @@ import pytest
 
 from grader.common.errors import UsageError
 from grader.exercise.model import Exercise
-from grader.grading.grade import check
+from grader.grading.grade import grade
 from grader.kit.layout import Assignment
 from grader.model.report import CaseStatus, Report, Status
 from grader.render import labels, render
+from grader.submission.reading import read_for_self_check
 
 FEEDBACK, EXIT_STATUS = "grader_feedback", "grader_exit_status"
 
@@ -41,7 +42,7 @@ class ExerciseFile(pytest.File):
         captures = self.config.pluginmanager.get_plugin("capturemanager")
         with captures.global_and_fixture_disabled() if captures else nullcontext():  # To show a first build's progress.
             try:
-                report = check(self.assignment.submission, self.exercise)
+                report = grade(read_for_self_check(self.assignment.submission, self.exercise), self.exercise)
             except UsageError as error:
                 return f"grader_submission: {error}", pytest.ExitCode.USAGE_ERROR
         if report.status is Status.GRADER_ERROR:

@@ -10,8 +10,9 @@ from grader.common.errors import UsageError
 from grader.exercise.loading import load_exercise
 from grader.kit import layout
 from grader.kit.layout import Assignment
+from grader.pytest_plugin import is_ignored
 from grader.pytest_plugin.cases import ExerciseFile
-from grader.pytest_plugin.summary import Summary
+from grader.pytest_plugin.summary import Summary, reminders
 from grader.submission.tree import is_source
 
 
@@ -23,9 +24,9 @@ def register(config: pytest.Config, starters: list[Path]) -> None:
             projects[root] = layout.paired(root, exercises, config.getini("grader_submission"))
         collector = Collector(config, projects)
     except UsageError as error:
-        raise pytest.UsageError(f"grader_exercise: {error}") from None
+        raise pytest.UsageError(f"grader_exercise: {error}", *reminders(starters)) from None
     config.pluginmanager.register(collector)
-    config.pluginmanager.register(Summary(config, list(projects)))
+    config.pluginmanager.register(Summary(config, list(projects), collector.remarks))
 
 
 class Collector:
@@ -34,17 +35,27 @@ class Collector:
         self._projects = projects
         chosen: list[Assignment] = []
         self._wanted: list[Assignment] = []
+        named: dict[str, Path] = {}
         # The current folder stands for `testpaths` too, so that they cannot leave an exercise out.
-        for argument in map(str, config.getoption("file_or_dir") or ["."]):
+        # This is a copy: pytest's own list is `config.args` too, which is changed below.
+        for argument in [*map(str, config.getoption("file_or_dir") or ["."])]:
             path, has_test, _ = argument.partition("::")
             target = Path(os.path.realpath(path))
-            meant = self._meant_by(target)
+            meant = [each for each in self._meant_by(target) if not is_ignored(config, each.exercise, target)]
             chosen += meant
             self._wanted += [] if has_test else meant
             if meant and target.is_file() and is_source(target.name):
                 # pytest would import it as a file of tests, and so run it outside the sandbox.
                 config.args[:] = [each for each in config.args if each != argument] + [str(meant[0].exercise)]
+                named[path] = target
         self._exercises = {each: load_exercise(each.exercise) for each in chosen}
+        answers = {each.submission for each in chosen}
+        answers |= {each.submission / self._exercises[each].task.file for each in chosen}
+        self.remarks = [
+            f"pytest grades an exercise's usual files, whichever is named. For this one alone: grader check {path}"
+            for path, target in named.items()
+            if target not in answers
+        ]
 
     def _meant_by(self, target: Path) -> list[Assignment]:
         every = [each for assignments in self._projects.values() for each in assignments]

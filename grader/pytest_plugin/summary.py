@@ -10,9 +10,9 @@ from grader.pytest_plugin.cases import EXIT_STATUS, FEEDBACK
 
 
 class Summary:
-    def __init__(self, config: pytest.Config, projects: list[Path]) -> None:
+    def __init__(self, config: pytest.Config, projects: list[Path], remarks: list[str]) -> None:
         self._config = config
-        self._projects = projects
+        self._remarks = [*remarks, *reminders(projects)]
         self._feedback: dict[tuple[str, str], None] = {}
         self._status = 0
 
@@ -34,9 +34,13 @@ class Summary:
             terminalreporter.write(text)
         if not self._feedback:
             terminalreporter.line("No exercise was graded in this run. For that, run plain `pytest`.", yellow=True)
-        if any(map(_has_another_grader, self._projects)):
-            advice = "The installed grader is not this repository's. Run: pip install -r requirements.txt"
-            terminalreporter.line(advice, yellow=True)
+        for remark in self._remarks:
+            terminalreporter.line(remark, yellow=True)
+
+
+def reminders(projects: list[Path]) -> list[str]:
+    advice = "The installed grader is not this repository's. Run: pip install -r requirements.txt"
+    return [advice] if any(map(_has_another_grader, projects)) else []
 
 
 def _has_another_grader(project: Path) -> bool:
