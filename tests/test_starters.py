@@ -54,7 +54,7 @@ def test_what_is_handed_in_never_chooses_the_exercise(start, cli, report, tmp_pa
     write(tmp_path, {"other.py": CORRECT})
     assert report("../other.py")["exercise"] == "hanoi"
     cli("grade", ".", "--out", tmp_path / "out", "--jobs", 1)
-    assert {yaml.safe_load(path.read_text())["exercise"] for path in tmp_path.glob("out/students/*.yaml")} == {"hanoi"}
+    assert "work for hanoi-cyclic, but none for hanoi" in (tmp_path / "out/grades.csv").read_text("utf-8")
     # A clone inside the instructor's own starter gets the instructor's exercise.
     cli("starter", "--out", root / "clones/ada", "--exercise", "sort-stack")
     assert report("clones/ada")["exercise"] == "hanoi-cyclic"
@@ -206,3 +206,72 @@ def test_an_update_writes_through_no_link(start, cli, tmp_path):
     (root / "sort-stack").symlink_to(write(tmp_path / "elsewhere", {"a": ""}))
     assert cli("starter", "--update", root, "--exercise", "sort-stack").status == 2
     assert list(contents(tmp_path / "elsewhere")) == ["a"]
+
+
+@pytest.mark.parametrize("name", ["lab3", "'2027'", "Übung 3"])
+def test_a_starter_is_graded_only_for_its_own_exercise_whatever_its_folder_is_called(start, tmp_path, name):
+    own = variant_file(tmp_path / "own", f"name: {name}\nsizes: 1")
+    root = write(start(own), {"solution.py": CORRECT})
+    assert check(root, own).score == 10
+    other = check(root, "hanoi")
+    assert (other.status, "but none for hanoi" in other.headline.message) == ("not-run", True)
+
+
+def test_a_first_release_starter_with_hidden_cases_is_not_taken_for_a_shipped_one(cli, tmp_path, light_wheel):
+    hides = "The hidden cases are not in this repository, so the score that you see here leaves them out."
+    root = first_release_starter(tmp_path)
+    write(root, {"README.md": (root / "README.md").read_text() + hides})
+    for _ in range(2):
+        assert "hidden cases" in cli("starter", "--update", root).err
+    assert not json.loads((root / ".grader-starter.json").read_text())["exercises"]["."]["is_shipped"]
+
+
+@pytest.mark.parametrize("command", [["check"], ["grade", ".", "--out=x"], ["bundle", "gradescope"]])
+@pytest.mark.parametrize("options", [["--exercise=hanoi", "--exercise=sort-stack"], ["--sizes=1", "--sizes=2"]])
+def test_no_choice_of_exercise_is_dropped_for_a_later_one(cli, tmp_path, monkeypatch, command, options):
+    monkeypatch.chdir(tmp_path)
+    result = cli(*command, *options)
+    assert (result.status, "only once" in result.err) == (2, True)
+
+
+def test_a_check_never_falls_back_to_hanoi_in_silence(start, cli, report, monkeypatch):
+    root = write(start("hanoi-cyclic", options=["--sizes=1"]), {"solution.py": CORRECT, "tests/pytest.ini": ""})
+    monkeypatch.chdir(root / "tests")
+    assert report()["exercise"] == "hanoi-cyclic"
+    monkeypatch.chdir(root.parent)
+    assert "graded as hanoi" in cli("check", "s/solution.py").err
+    monkeypatch.chdir(root)
+    for spoil in (lambda path: path.write_text(""), Path.unlink):
+        spoil(root / "pytest.ini")
+        result = cli("check")
+        assert (result.status, "names no exercise" in result.err) == (2, True)
+
+
+def test_sizes_leave_hidden_cases_out_of_a_starter_as_out_of_a_check_and_say_so(start, cli, tmp_path):
+    own = variant_file(tmp_path / "lab", HIDING)
+    root = start(own)
+    for where in (["--update", root], ["--out", tmp_path / "new", "--exercise", own]):
+        assert "leaves out the hidden cases of lab" in cli("starter", *where, "--sizes", 1).err
+        assert load_exercise(where[1] / "exercise").withheld is None
+
+
+def test_a_deleted_file_is_named(start, cli):
+    root = write(start("hanoi"), {"tests/test_mine.py": ""})
+    (root / "solution.py").unlink()
+    result = cli("check")
+    assert (result.status, "solution.py is missing" in result.err) == (2, True)
+    assert "solution.py is missing" in check(root).headline.message
+
+
+def test_naming_an_exercise_in_an_update_loses_no_option_in_silence(start, cli, tmp_path):
+    own = variant_file(tmp_path / "lab", "")
+    root = start("hanoi", own, options=["--sizes=2-3"])
+    said = cli("starter", "--update", root, "--exercise=hanoi", "--exercise", own).err
+    assert [case.n for case in load_exercise(root / "hanoi/exercise").cases] == [2, 3]
+    assert "lab had the sizes 2-3, and now has 1-10" in said
+
+
+def test_a_page_may_end_in_htm(start, cli):
+    root = start("hanoi", options=["--sizes=1"])
+    cli("check", "--output", "a.htm")
+    assert (root / "a.htm").read_text("utf-8").lower().startswith("<!doctype")

@@ -1,7 +1,7 @@
 """Every command's options and help."""
 
 import os
-from argparse import Action, ArgumentParser, RawDescriptionHelpFormatter
+from argparse import Action, ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from functools import partial
 from pathlib import Path
 from typing import NoReturn
@@ -24,6 +24,17 @@ class _Version(Action):
 
         print(version(), flush=True)
         parser.exit()
+
+
+class _Once(Action):
+    """argparse would keep the last, and say nothing."""
+
+    def __call__(self, parser: ArgumentParser, options: Namespace, value: object, name: str | None = None) -> None:
+        given = vars(options).setdefault("given_once", set())
+        if self.dest in given:
+            parser.error(f"give {self.option_strings[0]} only once; for another, run the command again")
+        given.add(self.dest)
+        setattr(options, self.dest, value)
 
 
 def _expanded(text: str) -> str:
@@ -150,7 +161,10 @@ def parser() -> ArgumentParser:
 
 
 def _add_exercise_options(
-    command: ArgumentParser, default: str | None = "hanoi", remark: str = "default: hanoi", action: str = "store"
+    command: ArgumentParser,
+    default: str | None = "hanoi",
+    remark: str = "default: hanoi",
+    action: str | type[Action] = _Once,
 ) -> None:
     command.add_argument(
         "--exercise",
@@ -160,6 +174,8 @@ def _add_exercise_options(
         metavar="NAME_OR_PATH",
         help=f"see `grader exercises` ({remark})",
     )
-    command.add_argument("--language", choices=("python", "cpp"), help="default: the exercise's, or that of the files")
-    command.add_argument("--sizes", metavar="LIST", help="grade only these sizes, like 1-6,20")
-    command.add_argument("--call", metavar="CALL", help="another call, like 'Hanoi(src, buf, dest, n)'")
+    command.add_argument(
+        "--language", action=_Once, choices=("python", "cpp"), help="default: the exercise's, or that of the files"
+    )
+    command.add_argument("--sizes", action=_Once, metavar="LIST", help="grade only these sizes, like 1-6,20")
+    command.add_argument("--call", action=_Once, metavar="CALL", help="another call, like 'Hanoi(src, buf, dest, n)'")

@@ -10,11 +10,13 @@ from grader.common.files import write_new
 from grader.common.text import printable
 from grader.exercise.loading import load_exercise
 from grader.kit import classroom50, gradescope
+from grader.kit.contents import cut_to_sizes
 from grader.kit.web import site
 
 
 def run(options: Namespace) -> int:
     exercise = load_exercise(options.exercise, sizes=options.sizes, call=options.call, language=options.language)
+    exercise, remarks = (exercise, []) if options.sizes is None else cut_to_sizes(exercise)
     if options.pyodide and options.platform != "web":
         raise UsageError("--pyodide is only for `grader bundle web`")
     if options.platform == "web":
@@ -34,5 +36,5 @@ def run(options: Namespace) -> int:
         advice = "Put its contents in CLASSROOM/autograders/ASSIGNMENT/ of your classroom50 repository."
         if (factor := classroom50.multiplier(exercise)) > 1:
             advice += f" Points are multiplied by {factor} there, to make them whole."
-    print(printable(f"Wrote {out}. {advice}"), file=sys.stderr)
+    print(printable(" ".join([f"Wrote {out}.", advice, *remarks])), file=sys.stderr)
     return PASSED

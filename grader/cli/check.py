@@ -22,12 +22,13 @@ from grader.languages.installed import optimise_python
 from grader.model.protocol import LanguageName
 from grader.model.report import Status
 from grader.render import Context, labels, render
-from grader.submission.reading import read_submission
+from grader.submission.reading import read_for_self_check
 from grader.submission.tree import is_source
 
 _REPLAY_STEPS = 9000
 _MANY_MOVES = 500_000
-_BY_SUFFIX = {".json": "json", ".yaml": "yaml", ".yml": "yaml", ".html": "html", ".xml": "junit"}
+_BY_SUFFIX = {".json": "json", ".yaml": "yaml", ".yml": "yaml", ".html": "html", ".htm": "html", ".xml": "junit"}
+_MARKS_OF_A_STARTER = ("pytest.ini", ".grader-starter.json")
 _EXITS = {Status.PASSED: PASSED, Status.FAILED: FAILED, Status.NOT_RUN: FAILED, Status.GRADER_ERROR: TROUBLE}
 
 
@@ -41,7 +42,7 @@ def run(options: Namespace) -> int:
     path, source = _what_to_grade(options)
     exercise = load_exercise(source, sizes=options.sizes, call=options.call, language=options.language)
     min_score = _min_score(options.min_score, exercise.max_score)
-    submission = read_submission(path, exercise)
+    submission = read_for_self_check(path, exercise)
     outputs = _outputs(options.output or [], options.format)
     formats, targets = {each.format for each in outputs}, [each.path for each in outputs if each.path]
     _protect([path, *exercise.files], [*targets, *filter(None, [options.trace])])
@@ -88,9 +89,10 @@ def run(options: Namespace) -> int:
 
 def _what_to_grade(options: Namespace) -> tuple[Path, str | Path]:
     """The submission, and the exercise, which is a Path only if a starter chose it."""
-    here = Path.cwd()
+    starts = (Path.cwd(), Path(os.path.realpath(options.path or ".")))
+    marks = (each / name for start in starts for each in (start, *start.parents) for name in _MARKS_OF_A_STARTER)
     # Most checks are in no starter, and need not load what reads one.
-    if options.exercise is None and any(os.path.isfile(each / "pytest.ini") for each in (here, *here.parents)):  # noqa: PTH113 (never raises)
+    if options.exercise is None and any(map(os.path.isfile, marks)):
         from grader.cli.within_starter import default
 
         if assignment := default(options.path):

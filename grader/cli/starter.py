@@ -10,6 +10,7 @@ from grader.common.files import write_atomically, write_new
 from grader.common.text import listed, printable
 from grader.exercise.loading import load_exercise
 from grader.kit import starter, updating
+from grader.kit.contents import cut_to_sizes
 
 
 def run(options: Namespace) -> int:
@@ -19,12 +20,18 @@ def run(options: Namespace) -> int:
     ]
     if options.language and not names:
         raise UsageError("say with --exercise which exercise --language is for")
+    remarks = []
+    if options.sizes is not None:
+        for place, exercise in enumerate(exercises):
+            exercises[place], said = cut_to_sizes(exercise)
+            remarks += said
     if options.update:
-        lines = _carry_out(options.update, updating.plan(options.update, exercises, options.sizes, options.call))
+        chosen = updating.Options(options.sizes, options.call, options.language)
+        lines = _carry_out(options.update, updating.plan(options.update, exercises, chosen))
     else:
         write_new(options.out, starter.files(*exercises))
         lines = [f"Wrote {options.out}. Commit all of it as the students' template repository."]
-    for line in lines:
+    for line in (*remarks, *lines):
         print(printable(line), file=sys.stderr)
     return PASSED
 

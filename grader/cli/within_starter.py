@@ -16,10 +16,14 @@ from grader.kit import layout
 def default(path: str | None) -> layout.Assignment | None:
     """With paths from the current folder."""
     here = Path.cwd().resolve()
-    root = layout.starter_around(here)
-    if not (root and (assignments := layout.assignments(root))):
-        return None
     target = Path(os.path.realpath(path or here))
+    if not (root := layout.starter_around(here)):
+        if os.path.exists(target) and layout.starter_around(target):  # noqa: PTH110 (never raises)
+            advice = "For the starter's exercise, run this from inside it, or give --exercise."
+            print(printable(f"{path} is in a starter, but is graded as hanoi. {advice}"), file=sys.stderr)
+        return None
+    if not (assignments := layout.assignments(root)):
+        raise UsageError(f"this starter's {root / layout.SETTINGS} names no exercise; restore it, or give --exercise")
     if not target.is_relative_to(root):
         print(printable(f"{path} is outside this starter, so it is graded as hanoi. See --exercise."), file=sys.stderr)
         return None

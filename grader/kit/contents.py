@@ -40,6 +40,15 @@ def without_hidden(exercise: Exercise) -> Exercise:
     return replace(exercise, cases=tuple(case for case in exercise.cases if not case.hidden), withheld=withheld)
 
 
+def cut_to_sizes(exercise: Exercise) -> tuple[Exercise, list[str]]:
+    """For one loaded with `--sizes`, which grades no hidden case: a kit must promise none, and the remark says so."""
+    if not (exercise.withheld or any(group.get("hidden") for group in exercise.settings.get("cases", []))):
+        return exercise, []
+    settings = {key: value for key, value in exercise.settings.items() if key != "withheld"}
+    remark = f"--sizes leaves out the hidden cases of {exercise.name}. Give the same --sizes when you grade."
+    return replace(exercise, withheld=None, settings=settings), [remark]
+
+
 def exercise_files(exercise: Exercise, *, with_hidden: bool) -> dict[str, bytes]:
     """Written afresh from its settings, so that it extends nothing and no comment of the author's goes along."""
     if not re.fullmatch(NAME, exercise.name):

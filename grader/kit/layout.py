@@ -2,12 +2,14 @@
 
 import configparser
 import os
+import re
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from grader.common.errors import UsageError
 
-SETTINGS = "pytest.ini"
+SETTINGS, RECORD = "pytest.ini", ".grader-starter.json"
 
 
 class Assignment(NamedTuple):
@@ -52,16 +54,24 @@ def assignments(root: Path) -> list[Assignment]:
 
 
 def starter_around(folder: Path) -> Path | None:
-    """The nearest folder with pytest's settings, within one repository and among one user's folders."""
+    """The nearest, even if its settings are spoilt, within one repository and among one user's folders."""
     owner = folder.stat().st_uid
     for each in (folder, *folder.parents):
         if each.stat().st_uid != owner:
             break
-        if (each / SETTINGS).is_file():
+        if _is_starter(each):
             return each
         if (each / ".git").exists():
             break
     return None
+
+
+def _is_starter(folder: Path) -> bool:
+    with suppress(OSError):
+        return (folder / RECORD).is_file() or bool(
+            re.search(rb"(?m)^\s*grader_exercise", (folder / SETTINGS).read_bytes())
+        )
+    return False
 
 
 def holding(path: Path, among: list[Assignment]) -> list[Assignment]:

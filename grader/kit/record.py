@@ -10,9 +10,10 @@ from grader.common.text import ranges
 from grader.exercise.document import SHIPPED, shipped_names
 from grader.exercise.loading import load_exercise
 from grader.exercise.model import Exercise
+from grader.kit import layout
 from grader.kit.contents import exercise_files
 
-PATH = ".grader-starter.json"
+PATH = layout.RECORD
 _FORMAT = 1
 
 
@@ -51,9 +52,9 @@ def origin_of(exercise: Exercise) -> Origin:
     return Origin(exercise.name, True, sizes, None if call == usual.settings.get("call") else call, language)
 
 
-def guess_origin(copy: Exercise) -> Origin:
+def guess_origin(copy: Exercise, *, hides_cases: bool) -> Origin:
     """For a starter with no record. Its copy is a shipped exercise only if it says exactly the same."""
-    if copy.name not in shipped_names():
+    if hides_cases or copy.withheld or copy.name not in shipped_names():
         return Origin(copy.name)
     own, shipped = (exercise_files(each, with_hidden=False) for each in (copy, load_exercise(copy.name)))
     return Origin(copy.name, own == shipped)

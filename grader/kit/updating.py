@@ -10,12 +10,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from grader.common.errors import UsageError
+from grader.common.text import ranges
 from grader.exercise.loading import load_exercise
 from grader.exercise.model import Exercise
 from grader.kit import layout, record, starter
-from grader.kit.contents import EXERCISE_PATH, from_template
+from grader.kit.contents import EXERCISE_PATH, cut_to_sizes, from_template
 from grader.kit.packing import WHEELS, wheel
 from grader.kit.record import Origin, Record
 from grader.kit.starter import TOP, Folders, inside
@@ -34,9 +36,31 @@ class Update:
     remarks: list[str] = field(default_factory=list)
 
 
-def plan(root: Path, given: list[Exercise], sizes: str | None, call: str | None) -> Update:
-    """`sizes` and `call` are for the starter's only exercise, when none is given."""
-    return _Planner(root).plan(given, sizes, call)
+class Options(NamedTuple):
+    sizes: str | None
+    call: str | None
+    language: str | None
+
+
+def plan(root: Path, given: list[Exercise], options: Options) -> Update:
+    """The given exercises were loaded with the options. With none given, those are for the starter's only one."""
+    return _Planner(root).plan(given, options)
+
+
+def _renewed(origin: Origin, options: Options) -> Exercise:
+    """A shipped exercise keeps each option that is not given anew."""
+    before = (origin.sizes, origin.call, origin.language)
+    sizes, call, language = (old if new is None else new for old, new in zip(before, options, strict=True))
+    return load_exercise(origin.name, sizes=sizes, call=call, language=language)
+
+
+def _terms(exercise: Exercise) -> dict[str, str]:
+    """What the options can set."""
+    return {
+        "sizes": ranges(case.n for case in exercise.cases if not case.hidden),
+        "call": str(exercise.settings.get("call", "(none)")),
+        "language": "C++" if exercise.task.is_cpp else "Python",
+    }
 
 
 def _copies(folders: Iterable[str]) -> tuple[str, ...]:
@@ -59,12 +83,20 @@ class _Planner:
             except UsageError:
                 if not origin:
                     raise
-            self._origins[folder] = origin or record.guess_origin(self._present[folder])
+            self._origins[folder] = origin or record.guess_origin(
+                self._present[folder], hides_cases=self._hides(folder)
+            )
         # Where there is no record, a file that says just what the grader would say is nobody's work either.
         # That proves nothing of an exercise's own copy, from which the grader's words would come.
         expected = starter.own_files(self._present) | starter.stubs(self._present)
         copies = _copies(folder for folder, origin in self._origins.items() if not origin.is_shipped)
         self._known = starter.checksums({name: expected[name] for name in expected if not name.startswith(copies)})
+        for folder, origin in self._origins.items():
+            # It was found to say the same as a shipped one, though an earlier release may have spelt that otherwise.
+            if origin.is_shipped and folder not in self._record.origins:
+                name = inside(folder, EXERCISE_PATH)
+                if b"#" not in (content := self._read(name) or b""):  # A comment is somebody's own.
+                    self._known[name] = record.checksum(content)
         self._known |= self._record.checksums
 
     def _listed(self) -> Iterator[tuple[str, str]]:
@@ -98,8 +130,8 @@ class _Planner:
     def _is_within(self, path: Path) -> bool:
         return Path(os.path.realpath(path)).is_relative_to(self._root.resolve())
 
-    def plan(self, given: list[Exercise], sizes: str | None, call: str | None) -> Update:
-        folders, kept = self._choose(given, sizes, call)
+    def plan(self, given: list[Exercise], options: Options) -> Update:
+        folders, kept = self._choose(given, options)
         wheel_path, wheel_content = wheel()
         self._write(wheel_path, wheel_content)
         copies, kept_copies = _copies(folders.keys() - kept), _copies(kept)
@@ -125,8 +157,9 @@ class _Planner:
                 self._update.removals.append(name)
         return self._update
 
-    def _choose(self, given: list[Exercise], sizes: str | None, call: str | None) -> tuple[Folders, set[str]]:
+    def _choose(self, given: list[Exercise], options: Options) -> tuple[Folders, set[str]]:
         """The exercise for each folder, and the folders whose own copy stays as it is."""
+        sizes, call, _ = options
         has_options = not given and (sizes, call) != (None, None)
         if has_options and len(self._origins) > 1:
             raise UsageError("the starter has several exercises; say with --exercise which --sizes or --call is for")
@@ -137,30 +170,42 @@ class _Planner:
             if folder is None or folder in chosen:
                 folder = starter.new_folder(exercise, [*self._origins, *(each.name for each in chosen.values())])
                 self._update.remarks.append(f"Added {exercise.name}, in a folder of that name.")
+            elif self._origins[folder].is_shipped and record.is_shipped(exercise.files[0]):
+                exercise = _renewed(self._origins[folder], options)
+            elif folder in self._present:
+                self._remark_on_changes(self._present[folder], exercise)
             chosen[folder], self._origins[folder] = exercise, record.origin_of(exercise)
         kept = set()
         for folder, origin in self._origins.items():
             if folder in chosen:
                 continue
             if origin.is_shipped:
-                chosen[folder] = load_exercise(
-                    origin.name,
-                    sizes=sizes if has_options and sizes is not None else origin.sizes,
-                    call=call if has_options and call is not None else origin.call,
-                    language=origin.language,
-                )
+                chosen[folder] = _renewed(origin, options if has_options else Options(None, None, None))
                 self._origins[folder] = record.origin_of(chosen[folder])
             elif has_options:
                 chosen[folder] = self._own_copy(folder, sizes, call)
+                if sizes is not None:
+                    chosen[folder], remarks = cut_to_sizes(chosen[folder])
+                    self._update.remarks += remarks
             else:
                 chosen[folder] = self._own_copy(folder)
                 kept.add(folder)
                 self._update.remarks.append(self._on_keeping(folder, chosen[folder]))
         return {folder: chosen[folder] for folder in self._origins}, kept
 
+    def _remark_on_changes(self, before: Exercise, after: Exercise) -> None:
+        """A copy does not say which of its terms came from options, so they cannot be carried over."""
+        for (term, old), new in zip(_terms(before).items(), _terms(after).values(), strict=True):
+            if old != new:
+                self._update.remarks.append(f"{after.name} had the {term} {old}, and now has {new}.")
+
+    def _hides(self, folder: str) -> bool:
+        """In a starter of the first release, only the README tells of hidden cases."""
+        return _FIRST_RELEASE_HIDES in (self._read(inside(folder, "README.md")) or b"")
+
     def _on_keeping(self, folder: str, exercise: Exercise) -> str:
         remark = f"Kept the starter's copy of {exercise.name}. To renew it, name its source with --exercise."
-        if not exercise.withheld and _FIRST_RELEASE_HIDES in (self._read(inside(folder, "README.md")) or b""):
+        if not exercise.withheld and self._hides(folder):
             remark += " Until then, checks cannot say that it has hidden cases."
         return remark
 
