@@ -54,7 +54,7 @@ def test_what_is_handed_in_never_chooses_the_exercise(start, cli, report, tmp_pa
     write(tmp_path, {"other.py": CORRECT})
     assert report("../other.py")["exercise"] == "hanoi"
     cli("grade", ".", "--out", tmp_path / "out", "--jobs", 1)
-    assert "work for hanoi-cyclic, but none for hanoi" in (tmp_path / "out/grades.csv").read_text("utf-8")
+    assert ",failed,70,100," in (tmp_path / "out/grades.csv").read_text("utf-8")
     # A clone inside the instructor's own starter gets the instructor's exercise.
     cli("starter", "--out", root / "clones/ada", "--exercise", "sort-stack")
     assert report("clones/ada")["exercise"] == "hanoi-cyclic"
@@ -209,12 +209,11 @@ def test_an_update_writes_through_no_link(start, cli, tmp_path):
 
 
 @pytest.mark.parametrize("name", ["lab3", "'2027'", "Übung 3"])
-def test_a_starter_is_graded_only_for_its_own_exercise_whatever_its_folder_is_called(start, tmp_path, name):
+def test_a_starter_of_one_exercise_may_be_graded_with_a_file_of_another_name(start, tmp_path, name):
     own = variant_file(tmp_path / "own", f"name: {name}\nsizes: 1")
     root = write(start(own), {"solution.py": CORRECT})
     assert check(root, own).score == 10
-    other = check(root, "hanoi")
-    assert (other.status, "but none for hanoi" in other.headline.message) == ("not-run", True)
+    assert check(root, "hanoi").score == 100
 
 
 def test_a_first_release_starter_with_hidden_cases_is_not_taken_for_a_shipped_one(cli, tmp_path, light_wheel):

@@ -34,10 +34,11 @@ def for_exercise(files: Files, exercise: Exercise) -> Files:
     if not names:
         return _among_bare_answers(files, exercise)
     own = [home for home, name in names.items() if name == wanted]
-    if not own:  # Its folder may have been made by hand, with only the answer in it.
+    # Its folder may have been made by hand. Or the instructor grades with a file that has another name and more cases.
+    if not own:
         bare = [home for home in _answer_homes(files, exercise) if _folder_name(home) == wanted]
         names = dict.fromkeys(bare[:_MOST_READ], wanted) | names
-        own = [home for home, name in names.items() if name in (wanted, "")]
+        own = [home for home, name in names.items() if name in (wanted, "") or len(names) == 1]
     own = [home for home in own if _folder_name(home) == wanted] or own
     others = {home: name for home, name in names.items() if home not in own}
     chosen = [pair for pair in files if _around(pair[0], names) not in others]

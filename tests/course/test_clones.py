@@ -72,8 +72,8 @@ def test_work_for_another_exercise_earns_nothing_and_is_not_called_read(grade, o
     answers = {"hanoi/solution.py": CORRECT, "hanoi-cyclic/solution.py": CORRECT}
     sent = {"ann": whole, "bob": renamed, "cy": alone, "di": others, "ed": answers}
     run = grade({path: content for name, files in sent.items() for path, content in under(name, files).items()})
-    assert run.scores == {"ann": 100, "bob": 100, "cy": "no-code", "di": "no-code", "ed": "no-code"}
+    assert run.scores == {"ann": 100, "bob": 100, "cy": 100, "di": "no-code", "ed": "no-code"}
     assert "hanoi, hanoi-cyclic" in run.needs
     read = [" ".join(row.values()) for row in run.table("files.csv") if "read as code" in row.values()]
     assert read
-    assert all(f"ann/{own.name}/" in row or "bob/mine/" in row for row in read)
+    assert all(f"ann/{own.name}/" in row or "bob/mine/" in row or "cy/" in row for row in read)

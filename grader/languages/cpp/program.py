@@ -1,8 +1,8 @@
 """One C++ submission as a Program.
 
 Marks come only from the student's code as it was written. Each case gets a quick try in the plain build, and one that
-needs more fuel is run again, optimised if that may help. Feedback needs two more runs of the compiler, for the syntax tree
-and for a watched build, and they are made only when it asks.
+needs more fuel is run again, optimised if that may help. Feedback needs two more runs of the compiler, for the
+syntax tree and for a watched build, which are made only when it asks.
 """
 
 from collections.abc import Mapping
