@@ -5,8 +5,9 @@ from helpers import REPORT_SCHEMA, variant
 from hypothesis import settings
 
 from grader.cli import main
+from grader.common import cache
 from grader.languages.installed import PYTHON_MACHINE, optimise_python, python_image
-from grader.machines.wasmtime import cache, engine
+from grader.machines.wasmtime import engine
 from grader.model.report import Report
 
 pytest_plugins = ["pytester"]

@@ -9,9 +9,8 @@ from pathlib import Path
 import pytest
 from helpers import write
 
-from grader.common import progress
+from grader.common import cache, progress
 from grader.common.errors import GraderError
-from grader.machines.wasmtime import cache
 
 
 @pytest.fixture(autouse=True)

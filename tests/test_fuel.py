@@ -116,3 +116,38 @@ def test_a_stack_may_be_called_clock(tmp_path):
     clock = variant(tmp_path, "stacks: [src, clock, dest]\ncall: solve(n, src, clock, dest)\nsizes: 2")
     report = graded(with_body("dest.push(src.pop())\nbuf.pop()"), clock, replay_steps=100)
     assert (report.headline.line, report.replays[0].steps[0].line) == (3, 2)
+
+
+@pytest.mark.parametrize(
+    "loop",
+    [
+        "while True: pass",
+        "while n > 0: print(src.peek(), n)",
+        "k = 0\nwhile len(dest) < n: k = (k + 1) % 7",
+        "def look(): return [disk for disk in src]\nwhile look():\n    for disk in src: pass",
+    ],
+)
+def test_a_loop_that_repeats_its_state_is_proved_endless(loop):
+    finding = graded(with_body(loop)).headline
+    assert (finding.code, "nothing changed" in finding.message) == ("step-limit", True)
+    assert loop.split("\n")[finding.line - 2].startswith("while")
+
+
+@pytest.mark.parametrize(
+    ("loop", "top"),
+    [
+        ("left = iter(range(N))\nwhile next(left) < N - 1: pass", ""),
+        ("while more(): pass", "def more(seen=[0]):\n    seen[0] = (seen[0] + 1) % N\n    return seen[0]"),
+        ("while more(): pass", "k = 0\ndef more():\n    global k\n    k = (k + 1) % N\n    return k"),
+        ("while more(): pass", "def more():\n    import random\n    return random.random() > 1 / N"),
+        ("while not time.time() > 1_700_000_000 + N / 5000: pass", "import time"),
+        ("for _ in [0] * N:\n    k = 2\n    while k: k -= 1", ""),
+        ("for _ in zip(range(N), ones()): pass", "def ones():\n    while True: yield 1"),
+        (
+            "while box.more(): pass",
+            "class B:\n    k = 0\n    def more(s):\n        s.k += 1\n        return s.k < N\nbox = B()",
+        ),
+    ],
+)
+def test_a_long_loop_whose_progress_is_out_of_sight_is_not(loop, top):
+    assert graded(correct_after(loop, f"N = 400_000\n{top}"), sizes="1").score == 10

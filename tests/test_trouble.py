@@ -15,10 +15,10 @@ import pytest
 from helpers import CORRECT, ENDLESS, command, graded, parsed_report, run, variant_file, write
 
 from grader import check
+from grader.common import cache as image
 from grader.common.errors import GraderError
 from grader.languages.installed import python_image
 from grader.machines.machine import Deadline, Trap
-from grader.machines.wasmtime import cache as image
 from grader.machines.wasmtime import engine, instance
 from grader.machines.wasmtime.engine import new_engine
 from grader.model.protocol import Stop

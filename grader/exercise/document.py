@@ -1,17 +1,22 @@
 """Reads an exercise file and those that it extends, remembering where each value was written."""
 
 import os
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from grader.common import cache
 from grader.common.errors import UsageError
 from grader.common.text import printable
 from grader.exercise.model import Key
 from grader.exercise.places import Places, fault_at
 
 FILE_NAME = "exercise.yaml"
+_MOST_BYTES = 256 * 2**10
+_READERS = ("exercise/parsing.py", "exercise/schema.py", "schemas/exercise.json")
 _LONGEST_CHAIN = 20
 _MERGED = ("points", "limits", "hints", "rules", "answer")
 WAYS_TO_RUN = ("call", "script", "driver")
@@ -122,19 +127,15 @@ def _as_students_see_it(data: dict[str, Any]) -> list[object]:
 
 
 def read(path: Path, extended_by: tuple[Path, ...] = ()) -> Document:
-    from grader.exercise.parsing import parse  # A browser has no YAML library, and is given the settings.
-
     document = Document(path)
-    if document.is_verified:
-        document.data = parse(path, document._places)
-    else:
-        from grader.exercise.schema import mistakes, types_at  # jsonschema takes longer to load than grading does.
-
-        document.data = parse(path, document._places, types_at)
-        if found := mistakes(document.data):
-            # A misspelt key is also a missing one, and the spelling is the thing to mend.
-            first = min(found, key=lambda mistake: (mistake.is_omission, document.place(mistake.key)[1]))
-            raise document.fault(first.key, first.advice)
+    with path.open("rb") as stream:
+        content = stream.read(_MOST_BYTES + 1)
+    if len(content) > _MOST_BYTES:
+        raise fault_at(path, 1, f"an exercise file may have at most {_MOST_BYTES // 2**10} kB")
+    # PyYAML and jsonschema take five times as long to load as grading does.
+    readers = zlib.crc32(b"".join((_PACKAGE / name).read_bytes() for name in _READERS))
+    document.data, lines = cache.remembered("exercise", b"%d %b" % (readers, content), partial(_checked, path, content))
+    document._places |= {tuple(key): (path, line) for key, line in lines}
     if parent_name := document.data.pop("extends", None):
         with document.blaming("extends"):
             parent = locate(parent_name, path.parent)
@@ -145,6 +146,20 @@ def read(path: Path, extended_by: tuple[Path, ...] = ()) -> Document:
                 raise ValueError(f"more than {_LONGEST_CHAIN} files extend one another; extend the first one directly")
         document.inherit(read(parent, chain))
     return document
+
+
+def _checked(path: Path, content: bytes) -> tuple[dict[str, Any], list[tuple[Key, int]]]:
+    """One file's settings, and the line of each."""
+    from grader.exercise.parsing import parse
+    from grader.exercise.schema import mistakes, types_at
+
+    document = Document(path)
+    data = parse(content, path, document._places, types_at)
+    if found := mistakes(data):
+        # A misspelt key is also a missing one, and the spelling is the thing to mend.
+        first = min(found, key=lambda mistake: (mistake.is_omission, document.place(mistake.key)[1]))
+        raise document.fault(first.key, first.advice)
+    return data, [(key, line) for key, (_, line) in document._places.items()]
 
 
 def extending(settings: dict[str, Any]) -> Document:

@@ -10,7 +10,6 @@ import yaml
 from grader.exercise.model import Key
 from grader.exercise.places import Places, fault_at
 
-_MOST_BYTES = 256 * 2**10
 _DEEPEST = 8
 _WHOLE = r"[-+]?[0-9](_?[0-9]){0,100}"
 _DECIMAL = r"[-+]?([0-9]{1,100}(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]{1,2})?"
@@ -18,12 +17,8 @@ _DECIMAL = r"[-+]?([0-9]{1,100}(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]{1,2})?"
 TypesAt = Callable[[Key], list[str]]
 
 
-def parse(path: Path, places: Places, types_at: TypesAt | None = None) -> dict[str, Any]:
+def parse(content: bytes, path: Path, places: Places, types_at: TypesAt) -> dict[str, Any]:
     """Fills in `places` too. `types_at` gives the schema's types for a key, which decide what a bare word is."""
-    with path.open("rb") as stream:
-        content = stream.read(_MOST_BYTES + 1)
-    if len(content) > _MOST_BYTES:
-        raise fault_at(path, 1, f"an exercise file may have at most {_MOST_BYTES // 2**10} kB")
     try:
         loader = _Loader(content, path, places, types_at)
         root = loader.get_single_node()
@@ -50,7 +45,7 @@ def parse(path: Path, places: Places, types_at: TypesAt | None = None) -> dict[s
 class _Loader(yaml.SafeLoader):
     """Refuses what YAML would let by in silence: a repeated key, an alias, 010 for 8, 1:30 for 90."""
 
-    def __init__(self, content: bytes, path: Path, places: Places, types_at: TypesAt | None) -> None:
+    def __init__(self, content: bytes, path: Path, places: Places, types_at: TypesAt) -> None:
         super().__init__(content)
         self._path = path
         self._places = places
@@ -89,7 +84,7 @@ class _Loader(yaml.SafeLoader):
                 places[inner] = (path, line)
                 mapping[name] = self.value(item, inner)
             return mapping
-        if self._types_at and self._is_bare(node) and (typed := _typed(node.value, self._types_at(key))) is not None:
+        if self._is_bare(node) and (typed := _typed(node.value, self._types_at(key))) is not None:
             return typed
         try:
             if node.tag.endswith(":int"):

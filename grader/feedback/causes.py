@@ -7,14 +7,14 @@ which a small change to the call or the code makes the cases pass. No hidden cas
 import re
 from functools import partial
 from itertools import permutations, takewhile
-from typing import NamedTuple
 
 from grader.exercise.model import Case, Exercise
+from grader.feedback.diagnosis import Diagnosis
 from grader.feedback.search import Repair, Search
 from grader.judging.outcome import LIMITS, LOAD_FAILURES, Outcome, judged
 from grader.languages.program import Program, Variation
 from grader.model import trace
-from grader.model.ending import MoveLine, Place
+from grader.model.ending import Place
 from grader.model.protocol import Blocker, Cause, Way
 from grader.model.report import Code
 
@@ -29,17 +29,6 @@ _SEEN_AWAY_FROM_ITS_LINE = (
 )
 _MOST_ARGUMENTS = 5
 _MOST_CONFIRMING_MOVES = 1100
-
-
-class Diagnosis(NamedTuple):
-    cause: Cause
-    place: Place | None = None
-    subject: str = ""
-    are_moves_right: bool | None = None
-    """For moves that are given in another way than is asked."""
-    idle: MoveLine | None = None
-    """A line that would make a move, and never ran."""
-    is_alone: bool = True
 
 
 class Diagnostician:

@@ -2,7 +2,7 @@
 
 from grader.common.text import plural
 from grader.exercise.model import Exercise
-from grader.feedback.causes import Diagnosis
+from grader.feedback.diagnosis import Diagnosis
 from grader.judging.outcome import Outcome
 from grader.model.ending import MoveLine
 from grader.model.protocol import Blocker, Cause, Stop, Way

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from grader.exercise.model import Exercise
-from grader.feedback import causes
+from grader.feedback.diagnosis import Diagnosis
 from grader.judging import waste
 from grader.judging.outcome import LIMITS, Outcome
 from grader.languages.program import Program
@@ -19,7 +19,7 @@ class Problem(NamedTuple):
     mark: int | None
     """The place in the trace of the first bad or wasted move."""
     seen: Observation
-    diagnosis: causes.Diagnosis | None = None
+    diagnosis: Diagnosis | None = None
 
 
 def problems(outcomes: list[Outcome]) -> list[Problem]:
@@ -43,10 +43,12 @@ def problem(outcome: Outcome) -> Problem:
 def investigated(program: Program, exercise: Exercise, outcomes: list[Outcome], found: list[Problem]) -> list[Problem]:
     if not found:
         return found
+    from grader.feedback.causes import Diagnostician  # Right code needs none of that.
+
     headline = found[0].outcome
     headline = headline._replace(ending=program.detailed(headline.case, headline.ending))
     first, *others = (observed(program, each) for each in found)
-    return [first._replace(diagnosis=causes.Diagnostician(program, exercise, headline, outcomes).diagnosis()), *others]
+    return [first._replace(diagnosis=Diagnostician(program, exercise, headline, outcomes).diagnosis()), *others]
 
 
 def observed(program: Program, problem: Problem) -> Problem:

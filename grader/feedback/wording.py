@@ -119,6 +119,7 @@ def describe_ending(exercise: Exercise, ending: Ending) -> str:
         Stop.RECURSION: "The recursion went too deep: calls kept being made, and did not return",
         Stop.OPERATIONS: f"The code kept {moving}, far beyond what any solution needs",
         Stop.FUEL: "The code ran for far too long and was stopped; it may be in an endless loop",
+        Stop.REPEATS: "The code is in an endless loop: it came back to the same line with nothing changed",
         Stop.MEMORY: f"The code ran out of memory; it may use {exercise.memory_mb} MB",
         Stop.BLOCKED: "The code began to wait for something that cannot happen in the grader",
         Stop.EXIT: "The code ended the whole program" + " with an error" * (task.stdin is not None),

@@ -1,5 +1,6 @@
 """What one run of one case came to, and what that earns."""
 
+import sys
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -9,7 +10,9 @@ from grader.judging.judge import Judge, Violation
 from grader.model.ending import Ending
 from grader.model.puzzle import Position
 from grader.model.report import Code
+from grader.model.trace import Listener
 
+_MANY_MOVES = 100_000
 LIMITS = (Code.STEP_LIMIT, Code.MEMORY_LIMIT, Code.TIME_LIMIT)
 LOAD_FAILURES = (Code.SYNTAX_ERROR, Code.MISSING_FUNCTION, Code.WRONG_SIGNATURE)
 
@@ -51,9 +54,15 @@ class Outcome(NamedTuple):
         return judge
 
 
-def judged(case: Case, run: Callable[[Case, Judge], Ending]) -> Outcome:
+def judged(case: Case, run: Callable[[Case, Listener], Ending]) -> Outcome:
     judge = judge_for(case.puzzle)
-    ending = run(case, judge)
+    if case.target_moves < _MANY_MOVES or sys.platform == "emscripten":  # A browser's Python has no threads.
+        ending = run(case, judge)
+    else:
+        from grader.judging.overlapping import Overlapping
+
+        with Overlapping(judge) as listener:
+            ending = run(case, listener)
     if not ending.code:
         judge.finish()
     code = judge.violation.code if judge.violation else ending.code or _result(judge, case, ending)

@@ -8,14 +8,7 @@ from grader.exercise.model import Case, Exercise
 from grader.machines.machine import Deadline
 from grader.model.ending import Edit, Ending, Miss, Observation, Survey
 from grader.model.protocol import Way
-
-
-class Listener(Protocol):
-    def restart(self) -> None:
-        """The case is being run again from its start."""
-
-    def feed(self, operations: str) -> bool:
-        """Take the next piece of trace, and return False to stop the case."""
+from grader.model.trace import Listener
 
 
 class Variation(NamedTuple):

@@ -20,7 +20,7 @@ _CODES = {
         Stop.NO_SYSTEM,
     ),
     Code.RECURSION_LIMIT: (Stop.RECURSION,),
-    Code.STEP_LIMIT: (Stop.FUEL, Stop.OPERATIONS),
+    Code.STEP_LIMIT: (Stop.FUEL, Stop.OPERATIONS, Stop.REPEATS),
     Code.MEMORY_LIMIT: (Stop.MEMORY,),
     Code.TIME_LIMIT: (Stop.BLOCKED,),
     Code.ABORTED: (Stop.EXIT, Stop.CRASH, Stop.FORGERY, Stop.DISMISSED),

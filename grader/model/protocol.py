@@ -130,6 +130,7 @@ class Watch(Word):
     EAGERLY = "eagerly"
     STEPS = "steps"
     STALL = "stall"
+    REPEATS = "repeats"
     REQUIREMENTS = "requirements"
 
 
@@ -183,6 +184,7 @@ class Stop(Word):
     WRONG_SHAPE = "wrong-shape"
     WRONG_RESULT = "wrong-result"
     REJECTED = "rejected"
+    REPEATS = "repeats"
     COURSE_FAULT = "course-fault"
     # Only the host can say these.
     FUEL = "fuel"

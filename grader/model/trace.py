@@ -2,13 +2,22 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import Protocol
 
 from grader.model.protocol import FIRST_PUSH, MAX_STACKS, UNKNOWN_ITEM, pop, push
 from grader.model.puzzle import Position
 
-__all__ = ["MAX_ITEMS", "UNKNOWN_ITEM", "alphabet", "decode", "operations", "pop", "push"]
+__all__ = ["MAX_ITEMS", "UNKNOWN_ITEM", "Listener", "alphabet", "decode", "operations", "pop", "push"]
 
 MAX_ITEMS = 1000
+
+
+class Listener(Protocol):
+    def restart(self) -> None:
+        """The case is being run again from its start."""
+
+    def feed(self, operations: str) -> bool:
+        """Take the next piece of trace, and return False to stop the case."""
 
 
 def decode(operation: str) -> tuple[int, int | None]:

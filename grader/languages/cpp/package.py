@@ -3,8 +3,8 @@
 import os
 from pathlib import Path
 
+from grader.common import cache
 from grader.common.errors import GraderError
-from grader.machines.wasmtime import cache
 
 VERSION = "22.0.0-git20695-13"
 NAME = f"@yowasp/clang@{VERSION}"

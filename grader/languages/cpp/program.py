@@ -13,12 +13,13 @@ from grader.exercise.model import Case, Exercise
 from grader.languages.cpp import harness, toolchain
 from grader.languages.cpp.building import Broken, Builder, Misfit
 from grader.languages.cpp.run import Run
-from grader.languages.program import Listener, Variation
+from grader.languages.program import Variation
 from grader.machines.fuel import Tank, allowance, trial_allowance
 from grader.machines.machine import Deadline
 from grader.machines.wasmtime.module import Module
 from grader.model.ending import Ending, Miss, Observation, Survey
 from grader.model.protocol import Stop, Way
+from grader.model.trace import Listener
 
 if TYPE_CHECKING:
     from grader.languages.cpp.evidence import Evidence

@@ -11,13 +11,13 @@ from grader.languages.cpp import harness
 from grader.languages.cpp.rewriting import MOST_SITES
 from grader.languages.output import KEPT_BYTES, shown_output
 from grader.languages.printed import Meanings, PrintedMoves
-from grader.languages.program import Listener
 from grader.machines.fuel import Allowance, Tank
 from grader.machines.machine import Deadline
 from grader.machines.wasmtime.module import Instance, Module, Unfit
 from grader.model import trace
 from grader.model.ending import Ending
 from grader.model.protocol import MAX_STACKS, Expression, Reading, Stop, Way
+from grader.model.trace import Listener
 
 _Int = ctypes.c_int32
 _GUESTS_OWN = {

@@ -11,10 +11,10 @@ from pathlib import Path
 
 import wasmtime
 
+from grader.common import cache as files_cache
 from grader.common.errors import GraderError
 from grader.languages.cpp import package
 from grader.machines.machine import Deadline
-from grader.machines.wasmtime import cache as files_cache
 from grader.machines.wasmtime import engine
 from grader.machines.wasmtime.command import Command, Finished
 from grader.machines.wasmtime.memory_files import Content, folders_of

@@ -3,12 +3,12 @@
 import gc
 import json
 
-from grader.languages.program import Listener
 from grader.languages.python.decoder import Calling, Compiled, Decoder, Malformed, PassedOver, Statement
 from grader.machines.fuel import Allowance, Tank
 from grader.machines.machine import Deadline, Guest, Trap
 from grader.model.ending import Ending, Observation, Survey
 from grader.model.protocol import MOST_WARNINGS, Request, Stop
+from grader.model.trace import Listener
 
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 _STALL_FUEL = 600_000_000

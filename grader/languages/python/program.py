@@ -13,17 +13,19 @@ from collections.abc import Mapping
 
 from grader.common.errors import GraderError
 from grader.exercise.model import Case, Exercise
-from grader.languages.program import Listener, Variation
+from grader.languages.program import Variation
 from grader.languages.python.attempt import Attempt
 from grader.languages.python.decoder import Decoder
-from grader.machines.fuel import Allowance, allowance, trial_allowance
+from grader.machines.fuel import BRIEF_FUEL, Allowance, allowance, trial_allowance
 from grader.machines.machine import Deadline, Guest, Machine
 from grader.model.ending import Ending, Miss, Observation, Survey
 from grader.model.protocol import MOST_WARNINGS, Request, Stop, Watch
 from grader.model.report import Frame
+from grader.model.trace import Listener
 
 _MOST_SKIPPED_STATEMENTS = 8
 _STEPS_PER_MOVE = 300
+_FILLING_FUEL = 2_000_000_000
 _SURVEY_FUEL = 4_000_000_000
 _MOST_TRACED_MOVES = 5000
 _EAGER_OPERATIONS = 4096  # A whole batch.
@@ -64,6 +66,9 @@ class PythonProgram:
                 break
             if ending.stop is Stop.FUEL and attempt.tank.is_all_granted and attempt.operations:
                 break  # It has had all its fuel, and never stopped moving.
+            if ending.stop is Stop.FUEL and (proof := self._proved_endless(case, listener, allowed)):
+                ending, self._is_known_to_load = proof, True
+                break
             eagerly = Watch.EAGERLY, attempt.operations, attempt.operations + _EAGER_OPERATIONS
             attempt, ending = self._attempt(case, listener, allowed, {"watch": eagerly})
             file, number, line = attempt.statement
@@ -80,6 +85,13 @@ class PythonProgram:
         if ending.stop is Stop.CRASH:
             self._require_working_image(case)
         return ending._replace(was_long=was_long)
+
+    def _proved_endless(self, case: Case, listener: Listener, allowed: Allowance) -> Ending | None:
+        """Its frames are left to `locate_stall`, as those of any other endless loop are."""
+        brief = allowed._replace(loading_fuel=BRIEF_FUEL, fuel=allowed.brief_fuel, paid_operations=0)
+        attempt, ending = self._attempt(case, listener, brief, {"watch": (Watch.REPEATS, 0, 0)})
+        self._warn(attempt.warnings)
+        return ending._replace(frames=(), is_placed=True) if ending.stop is Stop.REPEATS else None
 
     def _warn(self, warnings: list[Ending]) -> None:
         for warning in warnings:
@@ -98,7 +110,8 @@ class PythonProgram:
         if variation.call or variation.edits:
             request["most_steps"] = _STEPS_PER_MOVE * (case.target_moves + 3)
         attempt, ending = self._attempt(case, listener, trial_allowance(self._exercise.limits, case), request)
-        return ending._replace(fuel_spent=attempt.fuel_spent)
+        # Filling the memory takes little fuel and much time.
+        return ending._replace(fuel_spent=attempt.fuel_spent + _FILLING_FUEL * (ending.stop is Stop.MEMORY))
 
     def detailed(self, case: Case, ending: Ending) -> Ending:
         return ending

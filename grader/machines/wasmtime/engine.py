@@ -15,8 +15,8 @@ import wasmtime
 from wasmtime._bindings import wasmtime_config_async_stack_size_set, wasmtime_config_strategy_set
 from wasmtime.component import Component
 
+from grader.common import cache
 from grader.common.errors import GraderError
-from grader.machines.wasmtime import cache
 from grader.model.protocol import Stop
 
 WASM_STACK_BYTES = 32 * 2**20

@@ -4,11 +4,11 @@ import builtins
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
 
 from grader.model.protocol import MOST_WARNINGS, Note, Request, Stop, Term, Watch, Way
 
-from . import calling, endings, frames, parsing, requirements, sharing, watchers
+from . import calling, endings, frames, parsing, repeating, requirements, sharing, watchers
 from .answers import Reader
 from .calling import Caller
 from .loader import Loader, Place, Source
@@ -51,6 +51,11 @@ class Case:
         self._reader: Reader | None = None
         self._tracer: Tracer | None = None
         self._moved_recursively = self._was_started = False
+
+    @cached_property
+    def _repeats(self) -> repeating.Repeats:
+        recorder = self._recorder
+        return repeating.Repeats(lambda: recorder.count, lambda: recorder.end(Stop.REPEATS, "", ""))
 
     def run(self) -> Facts:
         skipped = {(file, number) for file, number in self._request["skip"]}
@@ -129,10 +134,15 @@ class Case:
         for path in {patch[0] for patch in request.get("patches", ())}:
             patches = [(start, end, new) for file, start, end, new in request["patches"] if file == path]
             loader.edited[path] = trial.edited(path, source.parsed(path), patches, source.guards_prints)
-        if "most_steps" not in request and self._watch not in (Watch.STEPS, Watch.STALL):
+        if "most_steps" not in request and self._watch not in (Watch.STEPS, Watch.STALL, Watch.REPEATS):
             return
         statements = (each for path, _ in source.students_parsed() for each in loader.statements(path))
         codes = list(sharing.nested([statement.code for statement in statements]))
+        if self._watch == Watch.REPEATS:
+            nodes = [each.node for _, parsed in source.students_parsed() for each in parsed.statements]
+            if not source.shares_state and repeating.can_be_proved(nodes):
+                self._monitor.listen(codes, "JUMP", self._repeats.on_jump)
+            return
         if "most_steps" not in request:
             self._monitor.listen(list(filter(frames.changes_parameters, codes)), "PY_START", frames.note_arguments)
             return
@@ -214,6 +224,9 @@ class Case:
                 return watchers.Steps(self._recorder, first, last)
             case [Watch.STALL, first, _]:
                 return watchers.Stall(self._recorder, first)
+            case [Watch.REPEATS, _, _]:
+                self._repeats.is_on = True
+                return lambda count: None
             case [Watch.REQUIREMENTS, _, _]:
                 self._tracer = Tracer()
                 return self._note_recursion

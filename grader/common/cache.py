@@ -1,10 +1,11 @@
-"""Keeps large files that are slow to make. Each is built when it is missing, damaged or refused.
+"""Keeps files that are slow to make. Each is built when it is missing, damaged or refused.
 
 They may be native code, so they live only in a folder that nobody else can write to. Beside each lies a seal: its
 checksum, and its size and times when that was last checked. Reading it all would take longer than grading does, so
 the checksum is taken again only when those have changed. The seal's own time says when the file was last used.
 """
 
+import json
 import os
 import re
 import sys
@@ -13,7 +14,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from grader.common.errors import GraderError
 from grader.common.files import write_atomically
@@ -21,6 +22,7 @@ from grader.common.files import write_atomically
 _DAY = 24 * 60 * 60
 _LONGEST_DISUSE = 60 * _DAY
 _LONGEST_BUILD_SECONDS = 600
+_SMALL_FILES = 64  # They take one another's places, so none need be evicted.
 # GRADER_CACHE may name a folder that holds other things too, so only names like these are ever removed.
 _OUR_NAME = r"([a-z-]+-[0-9a-f]{16})\.[\w.-]+"
 
@@ -65,6 +67,22 @@ def find(name: str, opener: Callable[[Path], Opened]) -> Opened | None:
             _require_private(folder)
             return _open(folder / name, opener)
     return None
+
+
+def remembered(kind: str, recipe: bytes, make: Callable[[], Any]) -> Any:
+    """Something small that JSON can hold, made again only when the recipe differs. It needs no working cache."""
+    name, key = f"{kind}-{zlib.crc32(recipe) % _SMALL_FILES}.json", recipe.decode("latin-1")
+    path = None
+    with suppress(OSError, ValueError, GraderError):
+        _require_private(folder := next(_folders()))
+        kept_for, value = json.loads((path := folder / name).read_bytes())
+        if kept_for == key:
+            return value
+    value = make()
+    with suppress(OSError, TypeError):
+        if path:
+            write_atomically(path, json.dumps([key, value]).encode())
+    return value
 
 
 def _folders() -> Iterator[Path]:
