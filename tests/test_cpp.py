@@ -57,8 +57,14 @@ CORRECT = {
     "names that the library has too": "int count, time, y1, size, data; int index[3];\n" + RIGHT,
     "a qualified name without using": "#include <stack>\nvoid f() { std::string s; }\n" + RIGHT,
     "a main that does not compile": RIGHT + "int main() { nonsense here }",
-    "void main": RIGHT + "void main() { return; }",
+    "void main": RIGHT + "void main() { nonsense; }",
     "main with no type": RIGHT + "main() { return 0; }",
+    "what GCC takes": before(
+        "int a[n + 1] = {0}; char block = '█'; cout << powl(2, n) << __gcd(n, 4); P p[2]; sort(p, p + 2); big[n]++;",
+        "int big[4005][4005]; struct P { bool operator<(P&) { return false; } };",
+    ),
+    "C++20": RIGHT.replace("stack<int>&", "auto&") + "bool has(set<int> s) { return s.contains(1); }",
+    "a stray file": {"hanoi.cpp": RIGHT, "scratch.cpp": "cout << half"},
     "pointers": RIGHT.replace("&", "*").replace(".", "->"),
     "a template": "template <class S> " + RIGHT.replace("stack<int>", "S"),
     "erase and insert at the top": VECTORS.replace("dest.push_back(", "dest.insert(dest.end(), ").replace(
@@ -156,6 +162,9 @@ MISTAKES = [
     (f"class Hanoi {{ public:\n{RIGHT}}};", "method-in-class", 2),
     (changed("    if (n == 0) return;\n", ""), "missing-base-case", 2),
     (changed("n == 0", "n == 1"), "base-case-skips-disk", 2),
+    (changed("n == 0", "n = 0"), "wrong-operation", 2),
+    (changed("return;", "exit(0);"), "wrong-operation", 2),
+    ("void note(int* p) {\n*p = 1; }\n" + changed("src.pop();", "src.pop(); note(nullptr);"), None, None),
     (changed("n - 1", "n"), "n-never-shrinks", 3),
     (changed("src.pop();", ""), "top-without-pop", 4),
     (changed("dest.push(src.top());\n    src.pop();", "src.pop();\n    dest.push(src.top());"), "step-order", 4),
@@ -174,7 +183,7 @@ def test_a_mistake_gets_its_cause_and_line(source, cause, line):
 ERRORS = [
     (RIGHT[:-2] + "\nint main() {\n}\n", 8, "function definition is not allowed"),
     (RIGHT[:-2], 1, "expected '}'"),
-    (changed("dest.push(src.top())", "dest.push(src.pop())"), 4, "'void'"),
+    (changed("dest.push(src.top())", "dest.push(src.pop())"), 4, "gives nothing back"),
     (changed("src.pop();", "set<complex<int>> s; s.insert(1);"), 5, "no matching function"),
     ("void helper();\n" + changed("src.pop();", "helper();"), 1, "never defined"),
     ('\n#include "nowhere.h"\n' + RIGHT, 2, "not found"),
@@ -252,7 +261,13 @@ def test_a_script_runs_main(source, expected):
     assert summary(cpp(source, exercise(SCRIPT, sizes="1-3"))) == expected
 
 
-@pytest.mark.parametrize("label", ["char", "string", "const char*"])
+def test_labels_in_the_wrong_order_are_found_in_main():
+    source = PRINTER + MAIN.replace("END", "").replace("'B', 'C'", "'C', 'B'")
+    finding = cpp(source, exercise(SCRIPT, sizes="1-3")).headline
+    assert (finding.cause, finding.cause_line) == ("swapped-destination", 7)
+
+
+@pytest.mark.parametrize("label", ["char", "string", "char*"])
 def test_labels_are_passed_as_whatever_type_is_taken(tmp_path, label):
     answer = "{by: printing, labels: [A, B, C], pattern: '{from} to {to}', total: returned}"
     on = variant(tmp_path, f"sizes: 1-3\ncall: Solution().go(n, 'A', 'B', 'C')\nanswer: {answer}")

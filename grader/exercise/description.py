@@ -47,7 +47,8 @@ def hand(exercise: Exercise) -> str:
 
 
 def requirement(exercise: Exercise, name: Requirement) -> str:
-    return f"The solution {REQUIREMENTS[name]}, or it loses {exercise.requires[name]}% of its score."
+    what = REQUIREMENTS[name].replace(" or comprehensions", "") if exercise.task.is_cpp else REQUIREMENTS[name]
+    return f"The solution {what}, or it loses {exercise.requires[name]}% of its score."
 
 
 def how_it_is_run(exercise: Exercise) -> str:

@@ -16,7 +16,7 @@ _MOST_ARGUMENTS, _MOST_TEXT_BYTES = 32, 100
 
 
 def language_of(name: str) -> LanguageName | None:
-    """A header implies none."""
+    """None for a header, which is nobody's answer by itself."""
     return next((language for language, suffixes in SUFFIXES.items() if name.lower().endswith(suffixes)), None)
 
 
@@ -32,7 +32,8 @@ def implied(exercise: Exercise, names: Iterable[str]) -> LanguageName:
     """The exercise's own; or else C++ for files of which none is Python."""
     if exercise.task.language:
         return exercise.task.language
-    return LanguageName.CPP if set(map(language_of, names)) - {None} == {LanguageName.CPP} else LanguageName.PYTHON
+    found = {LanguageName.CPP if is_header(name) else language_of(name) for name in names}
+    return LanguageName.CPP if found - {None} == {LanguageName.CPP} else LanguageName.PYTHON
 
 
 def default_file(language: LanguageName | None) -> str:

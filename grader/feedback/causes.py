@@ -160,7 +160,7 @@ class Diagnostician:
         ):
             idle = None  # A branch that this size never takes is no news.
         pattern = _wrong_tower(exercise, evidence)
-        if not repair or repair.edit.cause is Cause.MISSING_STEP:
+        if not repair or not repair.is_alone or repair.edit.cause is Cause.MISSING_STEP:
             # A step that swaps the stacks back only makes up for the order of the parameters.
             if pattern and pattern.cause is Cause.SWAPPED_DESTINATION and not self._is_as_asked:
                 return pattern._replace(place=headline.ending.definition)

@@ -48,8 +48,8 @@ _HINTS = {
     Cause.RESULT_UNUSED: "What becomes of the result of the call{on_line}?",
     Cause.MOVE_NEVER_RUNS: "What would have to be different for it to run?",
     Cause.OWN_STACKS: (
-        "{Line} has a stack of your own, or a copy. The grader sees only the stacks that it passes in, which "
-        "are of its own class. Which ones does your code use?"
+        "{Line} has a stack of your own, or a copy. The grader sees only the stacks that it passes in. "
+        "Which ones does your code use?"
     ),
     Cause.PARAMETER_ORDER: (
         "The grader calls {call}, and arguments go by position, not by name. What does each parameter{on_line} get?"

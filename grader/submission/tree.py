@@ -27,7 +27,7 @@ def is_source(name: str) -> bool:
 
 
 def is_ignored(name: str) -> bool:
-    return name.startswith(".") or name.lower() in _MADE_BY_TOOLS
+    return name.startswith((".", "tempCodeRunnerFile.")) or name.lower() in _MADE_BY_TOOLS
 
 
 class Node:

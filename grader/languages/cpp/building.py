@@ -3,13 +3,13 @@
 import posixpath
 import re
 from collections.abc import Mapping
-from typing import NamedTuple
 
 from grader.common.errors import GraderError
-from grader.common.text import listed, printable, shorten
+from grader.common.text import listed, printable
 from grader.exercise.languages import is_header
 from grader.exercise.model import Exercise
 from grader.languages.cpp import harness, toolchain
+from grader.languages.cpp.diagnostics import UNIT, Error, first_error
 from grader.languages.cpp.harness import Manner
 from grader.machines.machine import Deadline
 from grader.machines.wasmtime.command import Finished
@@ -25,11 +25,9 @@ _FUEL = (
 )
 _PLAIN_OBJECT_BYTES = 25_000
 _MOST_UNITS = 20
+_MOST_TRIES = 10
 _MOST_MODULE_BYTES = 16 * 2**20
 _OWN_INCLUDE = re.compile(r'(?m)^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]{1,200})[">]').findall
-_DIAGNOSTIC = re.compile(r"(?m)^(?:In file included from )?(.+?):(\d+):(?:\d+: (?:fatal )?(error|note): (.*))?$")
-_CLASH = re.compile(r"ambiguous|redefinition|redeclar|conflict|different|cannot be overloaded|previous (decl|def)")
-_UNKNOWN = re.compile(r"undeclared|no template named|unknown type name")
 _OPTIMISED = ("-O1", "-fno-optimize-sibling-calls")  # Endless recursion must not turn into an endless loop.
 _LIBRARIES = "/usr/lib/wasm32-wasip1"
 _LINK = (
@@ -46,13 +44,6 @@ class Misfit(Exception):
 class Broken(Exception):
     def __init__(self, ending: Ending) -> None:
         self.ending = ending
-
-
-class _Error(NamedTuple):
-    message: str
-    file: str | None
-    """None unless it is in the student's files or the course's."""
-    line: int
 
 
 class Builder:
@@ -97,14 +88,28 @@ class Builder:
         }
 
     def module(self) -> Module:
-        """Raises Broken, Misfit or Refused."""
+        """Raises Broken, Misfit or Refused. A stray file that does not compile matters only if the rest needs it."""
+        objects = [self._adapted(self.entry)]
+        strays: dict[str, Broken] = {}
         while True:
-            try:
-                objects = [self._compile(name, self._texts) for name in self._units]
-                self.uses_the_library_much = sum(map(len, objects)) > _PLAIN_OBJECT_BYTES
-                return self._link(objects)
-            except _Failed as failure:
-                self._adapt(failure.error)
+            manner = self._manner
+            for name in self._units[len(objects) + len(strays) :]:
+                try:
+                    objects.append(self._adapted(name))
+                except Broken as broken:
+                    strays[name] = broken
+            if manner.is_in_namespace == self._manner.is_in_namespace:
+                break
+            objects, strays = [self._adapted(self.entry)], {}  # All must be in the same one.
+        self.uses_the_library_much = sum(map(len, objects)) > _PLAIN_OBJECT_BYTES
+        self._units = [name for name in self._units if name not in strays]
+        faults = [each for each in strays.values() if each.ending.stop is Stop.COURSE_FAULT]
+        if faults:
+            raise faults[0]
+        try:
+            return self._link(objects)
+        except (Broken, Misfit) as unlinked:
+            raise next(iter(strays.values()), unlinked) from None
 
     def variant(self, texts: dict[str, str], *, is_optimised: bool = False) -> Module | None:
         """With these in place of the student's own."""
@@ -116,32 +121,49 @@ class Builder:
 
     def syntax_trees(self) -> list[bytes]:
         """Of the student's code alone, as JSON. Raises Broken or Refused."""
-        while True:
+        return [self._adapted(name, as_tree=True) for name in self._units]
+
+    @property
+    def compiled_texts(self) -> dict[str, str]:
+        return {name: self._texts[name] for name in self._own}
+
+    def _adapted(self, name: str, as_tree: bool = False) -> bytes:
+        """Compiles it in the first manner in which it has no error."""
+        manner = self._manner
+        for _ in range(_MOST_TRIES):
             try:
-                return [self._compile(name, self._texts, as_tree=True) for name in self._units]
+                return self._compile(name, self._texts, as_tree=as_tree)
             except _Failed as failure:
                 error = failure.error
-                # Only the end of the file is outside it.
-                self._adapt(
-                    error if error.file else _Error(error.message, self.entry, self._texts[self.entry].count("\n"))
-                )
+            if error.file is None and (as_tree or name != self.entry):  # Only the end of the file is outside it.
+                error = Error(error.message, name, self._texts[name].count("\n"))
+            if not self._adapt(error):
+                break
+        if error.file is None:
+            raise Misfit
+        is_the_courses = error.file in self._provided and not self._compiles_alone(error.file)
+        self._manner = manner
+        if is_the_courses:
+            raise Broken(Ending(Stop.COURSE_FAULT, f"{error.file}, line {error.line}", error.message))
+        raise Broken(self._syntax_error(error))
 
-    def _adapt(self, error: _Error) -> None:
-        """Find a manner in which that may be no error."""
-        manner = self._manner
-        line = "".join(self._texts.get(error.file or "", "").split("\n")[error.line - 1 : error.line])
-        if not manner.uses_std and _UNKNOWN.search(error.message) and error.file:
+    def _adapt(self, error: Error) -> bool:
+        manner, line = self._manner, self._line_of(error)
+        if error.file and (respelt := error.respelt(line)) != line:
+            self._texts[error.file] = self._texts[error.file].replace(line, respelt)
+            return True
+        if not manner.uses_std and error.is_an_unknown_name and error.file:
             self._manner = manner._replace(uses_std=True)
-        elif not manner.is_in_namespace and _CLASH.search(error.message):
+        elif not manner.is_in_namespace and error.is_a_clash:
             self._manner = manner._replace(is_in_namespace=True)
         elif not manner.compiles_main and re.search(r"\bmain\b", line):
             self._manner = manner._replace(compiles_main=True)
-        elif error.file is None:
-            raise Misfit
-        elif error.file in self._provided and not self._compiles_alone(error.file):
-            raise Broken(Ending(Stop.COURSE_FAULT, f"{error.file}, line {error.line}", error.message))
-        else:
-            raise Broken(self._syntax_error(error.message, error.file, error.line))
+        elif error.file and not error.message.startswith("expected"):
+            self._manner = manner._replace(standard=toolchain.STANDARDS[-1])
+        return self._manner != manner
+
+    def _line_of(self, error: Error) -> str:
+        return "".join(self._texts.get(error.file or "", "").split("\n")[error.line - 1 : error.line])
 
     def _compiles_alone(self, name: str) -> bool:
         try:
@@ -149,10 +171,9 @@ class Builder:
         except _Failed:
             return False
 
-    def _syntax_error(self, message: str, file: str, line: int) -> Ending:
-        plain = re.sub(r" \(aka '[^']*'\)|__2::|__student::|__(?=main)", "", message)
-        frames = (Frame(file, max(line, 1), ""),) if file in self._own else ()
-        return Ending(Stop.SYNTAX_ERROR, detail=printable(shorten(plain, 300)), frames=frames, entry=self.entry)
+    def _syntax_error(self, error: Error) -> Ending:
+        frames = (Frame(error.file, max(error.line, 1), ""),) if error.file and error.file in self._own else ()
+        return Ending(Stop.SYNTAX_ERROR, detail=error.plainly(self._line_of(error)), frames=frames, entry=self.entry)
 
     def _compile(self, name: str, texts: dict[str, str], *more: str, as_tree: bool = False) -> bytes:
         with_call = name == self.entry and not as_tree
@@ -160,40 +181,22 @@ class Builder:
             path_of(name), [texts[name], *texts.values()], self._task, self._manner, with_call=with_call
         )
         files: dict[str, bytes] = {path_of(each): f"{text}\n".encode() for each, text in texts.items()}
-        files |= self._aliases | {"/build/unit.cpp": unit.encode()}
+        files |= self._aliases | {UNIT: unit.encode()}
         action = ("-ast-dump=json",) if as_tree else (*toolchain.CHECKED, "-emit-obj", "-o", "/build/unit.o")
-        options = (*more, "-fdelayed-template-parsing", "-idirafter", "/alias/in/here", *action, "/build/unit.cpp")
-        done = self._run((*toolchain.COMPILE, *toolchain.PRECOMPILED, *options), files)
+        options = (*more, "-fdelayed-template-parsing", "-idirafter", "/alias/in/here", *action, UNIT)
+        done = self._run((*toolchain.COMPILE, *toolchain.precompiled(self._manner.standard), *options), files)
         if done.status:
-            raise _Failed(self._first_error(done.written["stderr"].decode(errors="replace")))
+            raise _Failed(first_error(done.written["stderr"].decode(errors="replace"), self.names, self._own))
         return bytes(done.written["stdout" if as_tree else "/build/unit.o"])
-
-    def _first_error(self, said: str) -> _Error:
-        """An error inside a header is put at the student's line that led to it."""
-        found = _DIAGNOSTIC.findall(said)
-        first = next((place for place, each in enumerate(found) if each[2] == "error"), None)
-        if first is None:
-            raise GraderError(f"the C++ compiler failed ({printable(' '.join(said.split())[:200])})")
-        path, _, _, message = found[first]
-        notes = [each for each in found[first + 1 :] if each[2] == "note"]
-        places = [
-            found[first],
-            *(each for each in notes if re.search("requested here|required here|to match", each[3])),
-        ]
-        places += reversed(found[:first])
-        if path.startswith("/grader/") or (path == "/build/unit.cpp" and not message.startswith("expected")):
-            return _Error(message, None, 0)
-        own = [each for each in places if each[0] in self.names]
-        own = [each for each in own if self.names[each[0]] in self._own and path not in self.names] or own
-        if message.startswith("expected '}'"):
-            own.reverse()  # The brace that was never closed says more than the end of the file does.
-        return _Error(message, self.names[own[0][0]], int(own[0][1])) if own else _Error(message, None, 0)
 
     def _link(self, objects: list[bytes]) -> Module:
         files: dict[str, bytes] = {f"/build/{number}.o": each for number, each in enumerate(objects)}
         # The grader's own come first, since the first of two definitions wins.
         runtime = [f"/grader/{name}.o" for name in (*toolchain.RUNTIME, "tag")]
-        libraries = [f"{_LIBRARIES}/{name}" for name in ("crt1-reactor.o", "libc++.a", "libc++abi.a", "libc.a")]
+        libraries = [
+            f"{_LIBRARIES}/{name}"
+            for name in ("crt1-reactor.o", "libc++.a", "libc++abi.a", "libc-printscan-long-double.a", "libc.a")
+        ]
         builtins = "/usr/lib/wasm32-unknown-wasip1/libclang_rt.builtins.a"
         done = self._run((*_LINK, *runtime, *files, *libraries, builtins, "-o", "/build/out.wasm"), files)
         if done.status:
@@ -215,7 +218,7 @@ class Builder:
         for file, text in self._own.items() if name else ():
             if mention := re.search(rf"\b{re.escape(name)}\b", text):
                 line = text.count("\n", 0, mention.start()) + 1
-                return Broken(self._syntax_error(f"'{name}' is declared, but never defined", file, line))
+                return Broken(self._syntax_error(Error(f"'{name}' is declared, but never defined", file, line)))
         return GraderError(
             f"the C++ library lacks something that the code needs ({printable(listed([name or said[:200]]))})"
         )
@@ -227,7 +230,7 @@ class Builder:
             done.stop is Stop.CRASH and not done.written["stderr"]
         ):
             what = "time" if done.stop is Stop.FUEL else "memory"
-            advice = "Look for a template, a macro or a constant that grows without end, or for deep nesting."
+            advice = "Look for a template or a macro that grows without end, deep nesting, or a huge global array."
             raise Refused(Code.SOURCE_LIMIT, f"Compiling the code took far too much {what}, and was stopped. {advice}")
         if done.stop is not Stop.EXIT:
             said = " ".join(done.written["stderr"].decode(errors="replace").split())
@@ -236,7 +239,7 @@ class Builder:
 
 
 class _Failed(Exception):
-    def __init__(self, error: _Error) -> None:
+    def __init__(self, error: Error) -> None:
         self.error = error
 
 

@@ -6,7 +6,19 @@ An edit's patches are (switch, position, ""), and `choice(switch)` gives the pos
 from itertools import combinations, pairwise, permutations
 from typing import NamedTuple
 
-from grader.languages.cpp.outline import POPS, TOPS, Function, Node, bare, callee, receivers, span_of, variable, walk
+from grader.languages.cpp.outline import (
+    POPS,
+    TOPS,
+    Function,
+    Node,
+    arguments,
+    bare,
+    callee,
+    receivers,
+    span_of,
+    variable,
+    walk,
+)
 from grader.languages.cpp.rewriting import MOST_SITES, Rewriter, Site, condition_of
 from grader.model.ending import Edit, Place
 from grader.model.protocol import Cause
@@ -14,7 +26,14 @@ from grader.model.protocol import Cause
 _MOST_STATEMENTS = 120
 _LIKELIEST_FIRST = (
     *(Cause.TOP_WITHOUT_POP, Cause.MISSING_BASE_CASE, Cause.WRONG_STACKS_IN_CALL, Cause.WRONG_STACK),
-    *(Cause.BASE_CASE_SKIPS_DISK, Cause.WRONG_NUMBER, Cause.WRONG_CONDITION, Cause.STEP_ORDER, Cause.EXTRA_STEP),
+    *(
+        Cause.WRONG_OPERATION,
+        Cause.BASE_CASE_SKIPS_DISK,
+        Cause.WRONG_NUMBER,
+        Cause.WRONG_CONDITION,
+        Cause.STEP_ORDER,
+        Cause.EXTRA_STEP,
+    ),
     Cause.MISSING_STEP,
 )
 _COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
@@ -72,6 +91,11 @@ class Editor:
                     self._renamings(first, uses[first.number] + uses[second.number])
                 self._orders(block, statements)
         for site in sites[1:]:
+            if callee(bare(site.node)) == "exit" and function.returns == "void":
+                self._rewriter.before(
+                    self._file, site.start, f"if ({_CHOICE}({(switch := self._switch())})) return; else "
+                )
+                self._add(Cause.WRONG_OPERATION, site, (switch, 1))
             if _is_expression(site):
                 self._rewriter.before(
                     self._file, site.start, f"if ({_CHOICE}({(switch := self._switch())})) {{}} else "
@@ -124,7 +148,6 @@ class Editor:
 
     def _orders(self, block: Node, statements: list[Site]) -> None:
         """A statement is left out where it is, and written again one or two further up or down."""
-        source = self._rewriter.outline.sources[self._file]
         ends = [site.start for site in statements] + [block["range"]["end"]["offset"]]
         for place, site in enumerate(statements):
             span = span_of(site.node, self._file)
@@ -135,7 +158,7 @@ class Editor:
             )
             if not (span and _is_expression(site)) or has_locals:
                 continue
-            switch, text = self._switch(), source[span[0] : span[1]].decode(errors="replace")
+            switch, text = self._switch(), self._text(site.node)
             targets = [each for each in (place + 2, place - 1, place + 3, place - 2) if 0 <= each < len(ends)]
             for position, target in enumerate(targets, 1):
                 self._rewriter.before(
@@ -151,6 +174,11 @@ class Editor:
         if span := span_of(condition, self._file):
             self._rewriter.around(self._file, span, f"(bool({_CHOICE}({(switch := self._switch())})) != bool(", "))")
             self._add(Cause.WRONG_CONDITION, site, (switch, 1))
+            sides = [self._text(each) for each in bare(condition).get("inner", ())]
+            if bare(condition).get("opcode") == "=" and all(sides):
+                opening = f"({_CHOICE}({(switch := self._switch())}) ? ({sides[0]}) == ({sides[1]}) : bool("
+                self._rewriter.around(self._file, span, opening, "))")
+                self._add(Cause.WRONG_OPERATION, site, (switch, 1))
         uses: list[_Use] = []
         nodes = list(walk(site.node if _is_simple(site) else condition))
         for node in nodes:
@@ -162,8 +190,9 @@ class Editor:
                 self._rewriter.around(self._file, span, f"({others}", ")")
         in_calls = []
         for call in (node for node in nodes if callee(node) in self._names):
-            given = [use for use in uses if any(bare(each) is use.node for each in call["inner"][1:])]
+            given = [use for use in uses if any(bare(each) is use.node for each in arguments(call))]
             in_calls += given
+            self._labels(site, call)
             for order in list(permutations(use.name for use in given))[1:] if len(given) <= 4 else ():
                 self._add(Cause.WRONG_STACKS_IN_CALL, site, *map(self._set, given, order))
         for use in uses:
@@ -173,6 +202,25 @@ class Editor:
         if len(uses) > 1 and not in_calls:
             self._renamings(site, uses)
         return [] if in_calls else uses
+
+    def _text(self, node: Node) -> str:
+        start, end = span_of(node, self._file) or (0, 0)
+        return self._rewriter.outline.sources[self._file][start:end].decode(errors="replace")
+
+    def _labels(self, site: Site, call: Node) -> None:
+        """Other orders for the letters or texts that a call hands over."""
+        given = ((bare(each), span_of(bare(each), self._file)) for each in arguments(call))
+        labels = [
+            (node, span) for node, span in given if span and node["kind"] in ("CharacterLiteral", "StringLiteral")
+        ]
+        if not 1 < len(labels) <= 4 or len({node["kind"] for node, _ in labels}) > 1:
+            return
+        switch, orders = self._switch(), list(permutations(self._text(node) for node, _ in labels))[1:]
+        for place, (_, span) in enumerate(labels):
+            others = "".join(f"{_CHOICE}({switch}) == {k} ? {order[place]} : " for k, order in enumerate(orders, 1))
+            self._rewriter.around(self._file, span, f"({others}", ")")
+        for position in range(1, len(orders) + 1):
+            self._add(Cause.WRONG_STACKS_IN_CALL, site, (switch, position))
 
     def _set(self, use: _Use, peg: str) -> tuple[int, int]:
         return use.switch, self._pegs.index(peg) + 1
@@ -188,14 +236,9 @@ class Editor:
         """Only those that are plainly worked out while running."""
         parts = [bare(each) for each in node.get("inner", ())]
         if callee(node) in self._names:
-            numbers = [
-                each for each in parts[1:] if variable(each) == self._size or each.get("kind") == "IntegerLiteral"
-            ]
-            numbers = [
-                each
-                for each in numbers
-                if not any(each is given for given in node["inner"]) or each.get("kind") == "IntegerLiteral"
-            ]
+            # A parameter that is handed on as it is, with no cast, is taken by reference.
+            given = [bare(each) for each in arguments(node) if each.get("kind") != "DeclRefExpr"]
+            numbers = [each for each in given if each.get("kind") == "IntegerLiteral" or variable(each) == self._size]
         elif node.get("kind") == "BinaryOperator" and any(map(variable, walk(node))):
             numbers = [
                 each

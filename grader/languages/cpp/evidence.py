@@ -1,6 +1,6 @@
 """What feedback can learn of a C++ submission, from its syntax tree and a watched build."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -10,18 +10,19 @@ from grader.languages.cpp import misfits
 from grader.languages.cpp.building import Broken, Builder
 from grader.languages.cpp.edits import Editor, Switched
 from grader.languages.cpp.outline import PUSHES, Function, Outline, callee, walk
-from grader.languages.cpp.rewriting import LOOPS, MOST_SITES, Rewriter, Site
+from grader.languages.cpp.rewriting import MOST_SITES, Rewriter, Site, is_loop
 from grader.languages.cpp.run import Run
 from grader.languages.cpp.watchers import Recursion, Stall, Steps, Watcher
 from grader.machines.fuel import Allowance, allowance, trial_allowance
 from grader.machines.machine import Deadline
 from grader.machines.wasmtime.module import Module
 from grader.model.ending import Edit, Ending, Miss, MoveLine, Observation, Survey
-from grader.model.protocol import Blocker, Requirement, Stop, Way
+from grader.model.protocol import Blocker, Cause, Requirement, Stop, Way
 from grader.model.report import Frame
 from grader.submission.model import Refused
 
 _STEPS_PER_MOVE = 300
+_AVOIDING = (Cause.EXTRA_STEP, Cause.MISSING_STEP)
 
 
 class _Watched(NamedTuple):
@@ -31,22 +32,21 @@ class _Watched(NamedTuple):
 
 
 class Evidence:
-    def __init__(self, builder: Builder, files: Mapping[str, str], exercise: Exercise, deadline: Deadline) -> None:
+    def __init__(self, builder: Builder, exercise: Exercise, deadline: Deadline) -> None:
         self._builder = builder
-        self._files = files
         self._exercise = exercise
         self._deadline = deadline
         self._builds: dict[bool, _Watched | None] = {}
         """With edits, and without."""
 
     def misfit(self) -> Ending:
-        outline = Outline(self._builder.syntax_trees(), self._files, self._builder.names)
+        outline = Outline(self._builder.syntax_trees(), self._builder.compiled_texts, self._builder.names)
         return misfits.explain(outline, self._exercise.task)
 
     @cached_property
     def _outline(self) -> Outline | None:
         try:
-            return Outline(self._builder.syntax_trees(), self._files, self._builder.names)
+            return Outline(self._builder.syntax_trees(), self._builder.compiled_texts, self._builder.names)
         except (Broken, Refused, RecursionError):  # The tree is far larger and deeper than the code.
             return None
 
@@ -113,9 +113,14 @@ class Evidence:
     def survey(self, case: Case, with_edits: bool) -> Survey:
         if not (watched := self._watched(with_edits)):
             return Survey()
-        self._watch(watched, case, watcher := Watcher(watched.rewriter), trial_allowance(self._exercise.limits, case))
+        watcher = Watcher(watched.rewriter)
+        has_crashed = (
+            self._watch(watched, case, watcher, trial_allowance(self._exercise.limits, case)).stop is Stop.FAULT
+        )
         ran = {number for number, step in enumerate(watcher.last_steps) if step}
         edits = tuple(each.edit._replace(is_reached=each.site in ran) for each in watched.edits if with_edits)
+        # To leave out the line that crashes, or the call that leads to it, is no repair.
+        edits = tuple(edit for edit in edits if not (has_crashed and edit.cause in _AVOIDING))
         return Survey(edits, tuple(_move_lines(watched.rewriter, ran)))
 
     def inspect(self, case: Case) -> tuple[Miss, ...]:
@@ -124,7 +129,7 @@ class Evidence:
         self._watch(watched, case, watcher := Recursion(watched.rewriter))
         sites = watched.rewriter.sites
         entered = {site.function for site, step in zip(sites, watcher.last_steps, strict=False) if step}
-        loops = [site for site in sites if site.function in entered and site.node["kind"] in LOOPS]
+        loops = [site for site in sites if site.function in entered and is_loop(site.node)]
         found = {Requirement.NO_RECURSION: watcher.first, Requirement.NO_LOOPS: next(iter(loops), None)}
         missed = [Miss(name, (Frame(*site.place, ""),)) for name, site in found.items() if site]
         return (*missed, *[Miss(Requirement.RECURSION, ())] * (not watcher.makes_the_moves))

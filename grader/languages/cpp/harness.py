@@ -20,6 +20,7 @@ class Manner(NamedTuple):
     is_in_namespace: bool = False
     """For a global such as `count`, which the library has too. This breaks `::count`, so it is not tried first."""
     compiles_main: bool = False
+    standard: int = 17
 
 
 def given(expression: Expression) -> Iterator[Expression]:
@@ -77,8 +78,11 @@ _SCRIPT = (
 def _main_macro(text: str, task: Task, manner: Manner) -> str:
     """Unless it is the answer, `main` becomes a template that is never used, so that not even its errors matter."""
     result = "int " * bool(re.search(r"(?m)^main[ \t]*\(", text) and not re.search(r"\b(int|void)\s+main\b", text))
-    if manner.compiles_main or re.search(r"\bvoid\s+main\b", text):
+    is_void = bool(re.search(r"\bvoid\s+(_t)?main\b", text))
+    if manner.compiles_main or (is_void and not task.call):
         return f"#define main {result}__main"
+    if is_void:
+        return "#define main(...) __unused(); template <class = void> void __main(__VA_ARGS__)"
     head = "template <class = void> int" if task.call else "::__grader::Status"
     return f"#define main(...) {result}__nothing(); {head} __main(__VA_ARGS__)"
 

@@ -3,7 +3,7 @@
 from grader.common.text import printable
 from grader.exercise.model import Task
 from grader.languages.cpp import harness
-from grader.languages.cpp.outline import POPS, PUSHES, Function, Outline, callee, receivers, variable, walk
+from grader.languages.cpp.outline import POPS, PUSHES, Function, Outline, arguments, callee, receivers, variable, walk
 from grader.model.ending import Edit, Ending
 from grader.model.protocol import Cause, Stop, Term
 from grader.model.report import Frame
@@ -24,6 +24,8 @@ def explain(outline: Outline, task: Task) -> Ending:
         return Ending(Stop.NO_FUNCTION, detail="main")
     name, wanted = task.call.function, [harness.kind_of(each) == "stack" for each in task.call.tree[2]]
     if function := called_function(outline, task):
+        if not function.is_public:
+            return Ending(Stop.NO_METHOD, f"{name} that is public", function.owner, frames=_at(function))
         taken = [each.is_stack for each in function.parameters]
         cause = None
         if len(taken) != len(wanted):
@@ -53,7 +55,7 @@ def moves_on_copies(outline: Outline, start: Function) -> Edit | None:
         for function in reached:
             for node in walk(function.body):
                 for other in (each for each in reached if each.name == callee(node)):
-                    pairs = zip(other.parameters, node["inner"][1:], strict=False)
+                    pairs = zip(other.parameters, arguments(node), strict=False)
                     handed_on = (variable(given) for taken, given in pairs if taken.name in moved_on[id(other)])
                     moved_on[id(function)].update(filter(None, handed_on))
     for function in reached:

@@ -35,6 +35,7 @@ class Function(NamedTuple):
     returns: str
     is_constant: bool
     """Whether it may be run while compiling."""
+    is_public: bool
     body: Node
 
 
@@ -61,7 +62,9 @@ class Outline:
             reached += [each for each in self.functions if each.name in called and not any(each is r for r in reached)]
         return reached
 
-    def _functions(self, node: Node, owner: str, variable: str) -> Iterator[tuple[tuple[str, int], Function]]:
+    def _functions(
+        self, node: Node, owner: str, variable: str, is_public: bool = True
+    ) -> Iterator[tuple[tuple[str, int], Function]]:
         kind, name, parts = node.get("kind"), node.get("name", ""), node.get("inner", ())
         body = (
             next((part for part in parts if part.get("kind") == "CompoundStmt"), None) if kind in _FUNCTIONS else None
@@ -79,11 +82,13 @@ class Outline:
             is_constant = bool(node.get("constexpr")) and not is_lambda
             yield (
                 (file, opening["offset"]),
-                Function(shown, owner, place, _parameters(parts, body), returns, is_constant, body),
+                Function(shown, owner, place, _parameters(parts, body), returns, is_constant, is_public, body),
             )
+        is_public = node["tagUsed"] != "class" if "tagUsed" in node else is_public
         for part in parts:
+            is_public = part["access"] == "public" if part.get("kind") == "AccessSpecDecl" else is_public
             inner_owner = name if kind in ("CXXRecordDecl", "ClassTemplateSpecializationDecl") else owner
-            yield from self._functions(part, inner_owner, name if kind == "VarDecl" else variable)
+            yield from self._functions(part, inner_owner, name if kind == "VarDecl" else variable, is_public)
 
 
 def _parsed(tree: bytes, names: Mapping[str, str]) -> Node:
@@ -132,11 +137,21 @@ def variable(node: Node) -> str | None:
 
 
 def callee(node: Node) -> str | None:
-    if node.get("kind") not in ("CallExpr", "CXXMemberCallExpr"):
+    if node.get("kind") not in ("CallExpr", "CXXMemberCallExpr") and not _calls_an_object(node):
         return None
-    function = bare(node["inner"][0])
+    function = bare(node["inner"][_calls_an_object(node)])
     name: str | None = function.get("referencedDecl", function).get("name")
     return name
+
+
+def arguments(call: Node) -> list[Node]:
+    return list(call["inner"][1 + _calls_an_object(call) :])
+
+
+def _calls_an_object(node: Node) -> bool:
+    """Such as a lambda, which is known by its variable's name."""
+    is_operator = node.get("kind") == "CXXOperatorCallExpr"
+    return is_operator and bare(node["inner"][0]).get("referencedDecl", {}).get("name") == "operator()"
 
 
 def receivers(node: Node, members: tuple[str, ...]) -> set[str]:

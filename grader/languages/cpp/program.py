@@ -56,7 +56,7 @@ class CppProgram:
         from grader.languages.cpp.evidence import Evidence  # Right code needs none.
 
         assert self._builder
-        return Evidence(self._builder, self.files, self._exercise, self._deadline)
+        return Evidence(self._builder, self._exercise, self._deadline)
 
     def close(self) -> None:
         """Nothing is running."""

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from grader.languages.cpp.outline import Function, Node, Outline, span_of, start_of
+from grader.languages.cpp.outline import Function, Node, Outline, bare, span_of, start_of
 from grader.model.ending import Place
 
 MOST_SITES = 8192
@@ -110,6 +110,13 @@ class Rewriter:
             self.around(file, span, f"({mark}, (", "))")
         elif (body := start_of(next(_inner_statements(loop)), file)) and body != start:
             self.before(file, body, f"if ({mark}) {{}} else ", _MARKING)
+
+
+def is_loop(node: Node) -> bool:
+    """A macro's `do { ... } while (0)` is none."""
+    return node["kind"] in LOOPS and not (
+        node["kind"] == "DoStmt" and bare(node["inner"][1]).get("value") in ("0", False)
+    )
 
 
 def condition_of(node: Node) -> Node:

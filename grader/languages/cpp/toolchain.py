@@ -20,10 +20,10 @@ from grader.machines.wasmtime.command import Command, Finished
 from grader.machines.wasmtime.memory_files import Content, folders_of
 
 MEMORY_BYTES = 256 * 2**20
-PRECOMPILED = ("-include-pch", "/grader/prelude.pch", "-fno-validate-pch")
+STANDARDS = (17, 20)
 RUNTIME = ("runtime", "system", "exceptions")
 COMPILE = (
-    *("clang++", "-cc1", "-triple", "wasm32-unknown-wasip1", "-std=gnu++17", "-fgnuc-version=4.2.1"),
+    *("clang++", "-cc1", "-triple", "wasm32-unknown-wasip1", "-fgnuc-version=4.2.1"),
     *("-w", "-ferror-limit", "1", "-fno-caret-diagnostics", "-disable-free", "-disable-llvm-verifier"),
     # What other compilers let pass, and what would otherwise be undefined.
     *("-Wno-c++11-narrowing", "-Wno-register", "-Wno-return-mismatch", "-fno-strict-return", "-fno-finite-loops"),
@@ -37,13 +37,21 @@ COMPILE = (
 CHECKED = ("-fsanitize=array-bounds,null,integer-divide-by-zero", "-fsanitize-minimal-runtime")
 _GUEST = Path(__file__).with_name("guest")
 _NEEDS = "about 2.5 GB of memory and 400 MB of disk"
-_VECTOR = "/usr/include/c++/v1/__vector/vector.h"
+_HEADERS = "/usr/include/c++/v1"
+_IF_EMPTY = "if (empty()) ::__grader::was_empty"
 _CHANGE = "::__grader::Change<_Tp> __change(this);"
-# After the opening brace of each of these members of vector, and how many of them there are.
-_HOOKS = (
-    (r"reference back\(\)( const)? _NOEXCEPT \{", "if (empty()) ::__grader::was_empty(this, false);", 2),
-    (r"void pop_back\(\) \{", f"if (empty()) ::__grader::was_empty(this, true); {_CHANGE}", 1),
-    (r"_Allocator>::(emplace_back|emplace|erase|insert|resize)\([^()]*\) \{", _CHANGE, 9),
+# Changes to the fetched headers: the file, what to find, what it becomes, and how many there are.
+_PATCHES = (
+    ("__vector/vector.h", r"reference back\(\)( const)? _NOEXCEPT \{", rf"\g<0> {_IF_EMPTY}(this, false);", 2),
+    ("__vector/vector.h", r"void pop_back\(\) \{", rf"\g<0> {_IF_EMPTY}(this, true); {_CHANGE}", 1),
+    (
+        "__vector/vector.h",
+        r"_Allocator>::(emplace_back|emplace|erase|insert|resize)\([^()]*\) \{",
+        rf"\g<0> {_CHANGE}",
+        9,
+    ),
+    # GCC's library sorts with an operator< that is not const.
+    ("__algorithm/comp.h", r"const _Tp& __lhs, const _Up& __rhs", "_Tp&& __lhs, _Up&& __rhs", 1),
 )
 
 
@@ -74,6 +82,10 @@ def run(words: tuple[str, ...], own: tuple[tuple[str, bytes], ...], fuel: int, d
     return _clang().run(["llvm", *words], visible, library.folders | folders_of(files), fuel, MEMORY_BYTES, deadline)
 
 
+def precompiled(standard: int) -> tuple[str, ...]:
+    return f"-std=gnu++{standard}", "-include-pch", f"/grader/prelude{standard}.pch", "-fno-validate-pch"
+
+
 def prepare() -> bool:
     """Do whatever is slow the first time. True if there may have been any."""
     was_ready = _library.cache_info().currsize and _clang.cache_info().currsize
@@ -98,7 +110,7 @@ def _compile_clang(folder: Path) -> Path:
 def _library() -> Library:
     own = {f"/grader/{path.relative_to(_GUEST).as_posix()}": path.read_bytes() for path in sorted(_GUEST.rglob("*.*"))}
     own["/grader/__assertion_handler"] = b'#include "hooks.h"\n'
-    name = files_cache.file_name("cpp-library", repr((package.VERSION, own, COMPILE, _HOOKS)).encode(), ".pack")
+    name = files_cache.file_name("cpp-library", repr((package.VERSION, own, COMPILE, _PATCHES)).encode(), ".pack")
     return files_cache.fetch(files_cache.Entry(name, "the C++ library", partial(_build_library, own)), _open_library)
 
 
@@ -109,11 +121,10 @@ def _open_library(path: Path) -> Library:
 
 def _build_library(own: dict[str, bytes], folder: Path) -> Path:
     files = _packages_files() | own
-    vector = files[_VECTOR].decode()
-    for pattern, hook, expected in _HOOKS:
-        vector, count = re.subn(pattern, rf"\g<0> {hook}", vector)
-        assert count == expected, (pattern, count)
-    files[_VECTOR] = vector.encode()
+    for name, pattern, replacement, expected in _PATCHES:
+        text, count = re.subn(pattern, replacement, files[f"{_HEADERS}/{name}"].decode())
+        assert count == expected, pattern
+        files[f"{_HEADERS}/{name}"] = text.encode()
 
     def make(target: str, *words: str) -> None:
         done = _clang().run(["llvm", *words, "-o", target], files, folders_of(files), 10**12, MEMORY_BYTES)
@@ -124,9 +135,10 @@ def _build_library(own: dict[str, bytes], folder: Path) -> Path:
         files[target] = bytes(done.written[target])
 
     header = ("-emit-pch", "-fpch-instantiate-templates", "-fno-pch-timestamp", "-x", "c++-header", "/grader/prelude.h")
-    make(PRECOMPILED[1], *COMPILE, *header)
+    for standard in STANDARDS:
+        make(f"/grader/prelude{standard}.pch", *COMPILE, f"-std=gnu++{standard}", *header)
     for name in RUNTIME:
-        make(f"/grader/{name}.o", *COMPILE, *PRECOMPILED, "-O2", "-emit-obj", f"/grader/{name}.cpp")
+        make(f"/grader/{name}.o", *COMPILE, *precompiled(STANDARDS[0]), "-O2", "-emit-obj", f"/grader/{name}.cpp")
     assembler = ("clang++", "-cc1as", "-triple", "wasm32-unknown-wasip1", "-target-feature", "+exception-handling")
     make("/grader/tag.o", *assembler, "-filetype", "obj", "/grader/tag.s")
     spans, end = {}, 0

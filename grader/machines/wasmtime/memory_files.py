@@ -10,7 +10,7 @@ _BAD_FILE, _INVALID, _NO_SUCH_FILE, _NO_SPACE = 8, 28, 44, 51
 _DEVICE, _FOLDER, _FILE = 2, 3, 4
 _ROOT = 3
 _CREATE = 1
-_MOST_WRITTEN_BYTES = 48 * 2**20
+_MOST_WRITTEN_BYTES = 80 * 2**20
 
 Content = bytes | bytearray | memoryview
 

@@ -4,7 +4,7 @@
 namespace __grader {
 
 std::stack<int> &stack_at(int place);
-const char *text_at(int place);
+char *text_at(int place);
 
 // Each is one way to hand over the stacks, or the texts, of the exercise's call.
 struct Stacks { static std::stack<int> &get(int place) { return stack_at(place); } };
@@ -12,7 +12,7 @@ struct Vectors { static std::vector<int> &get(int place) { return stack_at(place
 template <class Kind>
 struct Pointers { static auto *get(int place) { return &Kind::get(place); } };
 struct Characters { static char get(int place) { return *text_at(place); } };
-struct Literals { static const char *get(int place) { return text_at(place); } };
+struct Literals { static char *get(int place) { return text_at(place); } };
 struct Strings { static std::string &get(int place) { return *new std::string(text_at(place)); } };
 
 template <class StackKind, class TextKind>

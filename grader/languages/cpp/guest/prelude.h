@@ -63,6 +63,7 @@
 #include <variant>
 #include <vector>
 
+#include "habits.h"
 #include "shared.h"
 #include "stack.h"
 #include "calling.h"

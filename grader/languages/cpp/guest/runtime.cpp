@@ -100,7 +100,7 @@ void check_failed(const char *message) {
 }
 
 std::stack<int> &stack_at(int place) { return stacks[shared.arguments[place]]; }
-const char *text_at(int place) { return shared.texts + shared.arguments[place]; }
+char *text_at(int place) { return shared.texts + shared.arguments[place]; }
 
 Status::Status(int status) { shared.total = status; }
 

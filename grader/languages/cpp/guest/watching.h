@@ -16,6 +16,8 @@ Argument shown(const Value &value) {
   using Target = std::remove_cv_t<std::remove_pointer_t<Value>>;
   if constexpr (std::is_integral_v<Value> || std::is_enum_v<Value>) {
     return number((long long)value);
+  } else if constexpr (std::is_same_v<Target, char>) {
+    return shown((const char *)value);
   } else if constexpr (std::is_same_v<Target, std::stack<int>> || std::is_same_v<Target, std::vector<int>>) {
     return value ? shown(*value) : Argument{};
   } else {
