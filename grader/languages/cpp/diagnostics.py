@@ -10,9 +10,10 @@ from grader.common.text import printable, shorten
 UNIT = "/build/unit.cpp"
 _DIAGNOSTIC = re.compile(r"(?m)^(?:In file included from )?(.+?):(\d+):(?:\d+: (?:fatal )?(error|note): (.*))?$")
 _LEADS_TO_IT = re.compile("requested here|required here|to match").search
+_ZEROED = r"(\w+)((?:\s*\[[^\]]*\])+)\s*=?\s*\{[\s{]*(?:0|false|NULL|nullptr)?[\s}]*\}\s*;"
 # GCC accepts these. For each: the error, what to look for in its line, and what clang takes instead.
 _RESPELLINGS = (
-    ("variable-sized object may not be initialized", r"\{\s*(0|false|NULL|nullptr)\s*\}", "{}"),
+    ("variable-sized object may not be initialized", _ZEROED, r"\1\2; __builtin_memset(\1, 0, sizeof \1);"),
     ("character too large", r"'[^\x00-\x7f]+'", "'#'"),
 )
 

@@ -25,7 +25,7 @@ from grader.model.protocol import Cause
 
 _MOST_STATEMENTS = 120
 _LIKELIEST_FIRST = (
-    *(Cause.TOP_WITHOUT_POP, Cause.MISSING_BASE_CASE, Cause.WRONG_STACKS_IN_CALL, Cause.WRONG_STACK),
+    *(Cause.TOP_WITHOUT_POP, Cause.WRONG_STACKS_IN_CALL, Cause.WRONG_STACK),
     *(
         Cause.WRONG_OPERATION,
         Cause.BASE_CASE_SKIPS_DISK,
@@ -34,7 +34,7 @@ _LIKELIEST_FIRST = (
         Cause.STEP_ORDER,
         Cause.EXTRA_STEP,
     ),
-    Cause.MISSING_STEP,
+    *(Cause.MISSING_BASE_CASE, Cause.MISSING_STEP),
 )
 _COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 _CHOICE = "::__grader::choice"

@@ -1,9 +1,11 @@
 """clang, compiled for this computer, and its library: the package's files with the grader's own, in one cached file."""
 
+import ctypes
 import io
 import json
 import mmap
 import re
+import sys
 from collections import ChainMap
 from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache, partial
@@ -97,13 +99,19 @@ def prepare() -> bool:
 def _clang() -> Command:
     name = files_cache.file_name("clang", engine.computer() + package.VERSION.encode(), ".cwasm")
     entry = files_cache.Entry(name, "the C++ compiler", _compile_clang, "a minute or two")
-    running = engine.new_engine()
+    running = engine.new_engine(_level())
     return Command(running, files_cache.fetch(entry, partial(engine.deserialize, wasmtime.Module, running)))
+
+
+def _level() -> str:
+    """The quick compiler's clang is a third slower and takes twice the memory. But under Wine the other never ends."""
+    is_wine = sys.platform == "win32" and hasattr(ctypes.windll.ntdll, "wine_get_version")
+    return engine.SINGLE_PASS if is_wine else engine.OPTIMISED
 
 
 def _compile_clang(folder: Path) -> Path:
     (folder / "clang.wasm").write_bytes(package.read("llvm.core.wasm"))
-    return engine.compile_apart(folder / "clang.wasm", engine.OPTIMISED, _NEEDS, folder)
+    return engine.compile_apart(folder / "clang.wasm", _level(), _NEEDS, folder)
 
 
 @cache

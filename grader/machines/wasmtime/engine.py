@@ -63,7 +63,6 @@ def new_engine(level: str = OPTIMISED) -> wasmtime.Engine:
     if level == SINGLE_PASS:
         wasmtime_config_strategy_set(config.ptr(), _WINCH)
         config.wasm_exceptions = config.gc_support = True
-        config.parallel_compilation = False
     else:
         config.cranelift_opt_level = level
     if is_cramped():
