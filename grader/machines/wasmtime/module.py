@@ -80,6 +80,7 @@ class Instance:
         threads.current.guest = self
         with wasmtime.Store(_engine()) as self._store:
             self._store.set_limits(memory_size=memory_bytes)
+            self.fuel = 10**9  # Where a memory cannot be mapped from an image, filling it takes fuel.
             try:
                 self._exports = linked.instantiate(self._store).exports(self._store)
             except wasmtime.WasmtimeError as error:
