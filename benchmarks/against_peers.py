@@ -37,16 +37,17 @@ def main(work):
         return once([grader, "grade", everyone, "--out", next(outs)], says="1,000 passed")
 
     first = once([grader, "check", solution], says="Building the sandbox")
-    print(f"First run: {first.seconds:.1f} s, {first.megabytes:.0f} MB (target: under 15 s)\n")
-    print(f"{'Work':20}{'grader':>9}{'MB':>5}  {'Peer':8}{'time':>9}{'ratio':>7}{'target':>8}")
+    once([grader, "check", solution, "--sizes", "20"])  # Long work has the image compiled again, once.
+    print(f"First run: {first.seconds:.1f} s, {first.megabytes:.0f} MB \n")
+    print(f"{'Work':20}{'grader':>9}{'MB':>5}  {'Peer':8}{'time':>9}{'faster':>7}{'target':>8}")
     for name, runs, ours, peer_name, peer, target in (
-        ("One check", 31, check(), "check50", check50(range(1, 11)), "0.5"),
+        ("One check", 31, check(), "check50", check50(range(1, 11)), "2.2"),
         ("One check", 31, check(), "Pedal", pedal(solution), ""),
-        ("1,000 submissions", 5, grade, "Pedal", pedal(everyone), "0.5"),
-        ("One case of n = 20", 9, check("--sizes", "20"), "check50", check50([20]), "1.3"),
+        ("1,000 submissions", 5, grade, "Pedal", pedal(everyone), "3"),
+        ("One case of n = 20", 9, check("--sizes", "20"), "check50", check50([20]), "1"),
     ):
         a, b = side_by_side(runs, ours, peer)
-        ratio = a.seconds / b.seconds
+        ratio = b.seconds / a.seconds
         print(f"{name:20}{a.seconds:7.3f} s{a.megabytes:5.0f}  {peer_name:8}{b.seconds:7.3f} s{ratio:7.2f}{target:>8}")
 
 

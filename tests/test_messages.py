@@ -2,6 +2,7 @@
 
 import json
 import random
+from functools import partial
 
 import pytest
 
@@ -10,7 +11,7 @@ from grader.model import trace
 from grader.model.ending import Ending
 from grader.model.protocol import HOSTS_OWN, Stop
 
-DECODER = Decoder({"solution.py": ""}, stacks=3, items=4)
+decode = partial(Decoder({"solution.py": ""}).decode, alphabet=trace.alphabet(3, 4))
 NASTY = "\x1b[2J\x07\0\ud800" + "x" * 30_000
 FRAMES = [["solution.py", 1, NASTY, 0]]
 ENDING = {
@@ -61,7 +62,7 @@ def test_a_message_is_refused_or_harmless():
     decoded = []
     for _ in range(2000):
         try:
-            decoded.append(DECODER.decode(" 2\n" + json.dumps(spoilt(chance, chance.choice(HONEST))))[1])
+            decoded.append(decode(" 2\n" + json.dumps(spoilt(chance, chance.choice(HONEST))))[1])
         except Malformed:
             continue
     assert 300 < len(decoded) < 1500
@@ -77,7 +78,7 @@ def test_a_message_is_refused_or_harmless():
 
 
 def test_an_honest_message_is_understood():
-    assert DECODER.decode(' 2\n{"end": {}}') == (trace.pop(0) + trace.push(2, 1), Ending(Stop.RETURNED))
+    assert decode(' 2\n{"end": {}}') == (trace.pop(0) + trace.push(2, 1), Ending(Stop.RETURNED))
 
 
 @pytest.mark.parametrize(
@@ -90,4 +91,4 @@ def test_an_honest_message_is_understood():
 )
 def test_a_malformed_message_is_refused(message):
     with pytest.raises(Malformed):
-        DECODER.decode(message)
+        decode(message)

@@ -47,7 +47,8 @@ class Search:
                 if not any(outcome.code for outcome in outcomes):
                     return Repair(edit, is_alone=True)
                 roundabout = roundabout or edit  # The student's way may never have been the shortest.
-            elif any(progress := self._progress(outcomes)):
+            # Any added move gets further, so that alone is no sign.
+            elif any((progress := self._progress(outcomes))[: 1 if edit.cause is Cause.MISSING_STEP else 2]):
                 promising.append((progress, edit, outcomes[-1].case))
         if self._failing.solved:
             return None
@@ -72,7 +73,9 @@ class Search:
         return None
 
     def _to_name(self, *pair: Edit) -> Edit | None:
-        """Added steps can do the work of a line that raises and return before it, which is a rewrite and no repair."""
+        """Two added steps are a rewrite and no repair. So is one that does the work of a line that raises."""
+        if all(edit.cause is Cause.MISSING_STEP for edit in pair):
+            return None
         is_error = self._failing.code in (Code.EXCEPTION, Code.NOT_A_STACK_OPERATION)
         return next((edit for edit in pair if not is_error or edit.cause is not Cause.MISSING_STEP), None)
 

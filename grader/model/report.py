@@ -8,6 +8,7 @@ from grader.model.protocol import Cause, Word
 from grader.model.puzzle import Position
 
 SCHEMA_VERSION = 1
+_SCALARS = frozenset((str, int, float, bool))
 
 
 class Status(Word):
@@ -191,14 +192,14 @@ class Report:
     def to_dict(self) -> dict[str, Any]:
         """The report as plain data, as the JSON and YAML formats hold it."""
         stored = {key: value for key, value in vars(self).items() if key not in ("stacks", "sources", "replays")}
-        return {"schema_version": SCHEMA_VERSION, **_plain(stored)}
+        return {"schema_version": SCHEMA_VERSION, **plain(stored)}
 
 
-def _plain(value: Any) -> Any:
+def plain(value: Any) -> Any:
+    if value is None or type(value) in _SCALARS:
+        return value
     if isinstance(value, Enum):
         return value.value
-    if value is None or isinstance(value, str | int | float):
-        return value
     if isinstance(value, tuple):
-        return [_plain(item) for item in value]
-    return {key: _plain(item) for key, item in (value if isinstance(value, dict) else vars(value)).items()}
+        return [plain(item) for item in value]
+    return {key: plain(item) for key, item in (value if isinstance(value, dict) else vars(value)).items()}

@@ -1,9 +1,12 @@
 """One page that works offline: the verdict, and a replay of what the judge saw."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
+from markupsafe import Markup
+
 from grader.common.text import printable_lines, shorten
-from grader.model.report import Replay, Report
+from grader.model.report import CaseReport, Replay, Report
 from grader.render import Context, html, labels, playback, towers
 
 _MOST_BYTES = 1_000_000
@@ -36,7 +39,7 @@ def _page(report: Report, context: Context, replays: tuple[Replay, ...], source_
         report=report,
         adjusted=context.adjusted,
         student_id=context.student_id,
-        cases=cases,
+        table_of_cases=_table_of_cases(tuple(cases)),
         choices=playback.choices(cases, replays),
         labels=labels,
         positions=towers.positions(headline) if headline else {},
@@ -44,6 +47,11 @@ def _page(report: Report, context: Context, replays: tuple[Replay, ...], source_
         sources=_sources(report, replays, source_lines),
         data=playback.data(report, replays),
     )
+
+
+@lru_cache(maxsize=256)  # Most of a class has the same.
+def _table_of_cases(cases: tuple[tuple[str, CaseReport], ...]) -> Markup:
+    return Markup(html.page("cases", cases=cases, labels=labels) if cases else "")
 
 
 def _sources(report: Report, replays: tuple[Replay, ...], room: int) -> list[_Source]:

@@ -1,9 +1,10 @@
 import json
+from dataclasses import replace
 from functools import lru_cache
 
 import yaml
 
-from grader.model.report import Report
+from grader.model.report import CaseReport, Report, plain
 from grader.render import Context
 
 # libyaml, where PyYAML was built with it, writes the same thing several times faster.
@@ -13,7 +14,15 @@ _NEVER_FOLD = 10**6  # A fold could put a student's `::` at the start of a line 
 
 def render(report: Report, context: Context) -> str:
     # A mapping can be written key by key, and in a class the long parts are the same again and again.
-    return "".join(_entry(json.dumps({key: value})) for key, value in report.to_dict().items())
+    entries = replace(report, cases=()).to_dict().items()
+    return "".join(
+        _cases(report.cases) if key == "cases" else _entry(json.dumps({key: value})) for key, value in entries
+    )
+
+
+@lru_cache(maxsize=256)
+def _cases(cases: tuple[CaseReport, ...]) -> str:
+    return _entry(json.dumps({"cases": plain(cases)}))
 
 
 @lru_cache(maxsize=256)

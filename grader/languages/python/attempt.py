@@ -2,8 +2,9 @@
 
 import gc
 import json
+from collections.abc import Callable
 
-from grader.languages.python.decoder import Calling, Compiled, Decoder, Malformed, PassedOver, Statement
+from grader.languages.python.decoder import Calling, Compiled, Malformed, PassedOver, Statement
 from grader.machines.fuel import Allowance, Tank
 from grader.machines.machine import Deadline, Guest, Trap
 from grader.model.ending import Ending, Observation, Survey
@@ -15,7 +16,13 @@ _STALL_FUEL = 600_000_000
 
 
 class Attempt:
-    def __init__(self, allowed: Allowance, decoder: Decoder, listener: Listener | None, stop_when_seen: bool) -> None:
+    def __init__(
+        self,
+        allowed: Allowance,
+        decode: Callable[[str], tuple[str, object]],
+        listener: Listener | None,
+        stop_when_seen: bool,
+    ) -> None:
         self.operations = self.fuel_spent = 0
         self.trapped = False
         """Then the guest cannot be used again, and what it had not yet sent is lost."""
@@ -25,7 +32,7 @@ class Attempt:
         self.warnings: list[Ending] = []
         self._ending: Ending | None = None
         self._allowed = allowed
-        self._decoder = decoder
+        self._decode = decode
         self._listener = listener
         self._stop_when_seen = stop_when_seen
 
@@ -64,7 +71,7 @@ class Attempt:
 
     def _take(self, message: str) -> object:
         try:
-            operations, note = self._decoder.decode(message)
+            operations, note = self._decode(message)
         except Malformed:
             self._ending = Ending(Stop.FORGERY)
             return None

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple, TypeVar
 
 from grader.common.text import printable
 from grader.languages.output import shown_output, without_addresses
-from grader.model import trace
 from grader.model.ending import Edit, Ending, Miss, MoveLine, Observation, Output, Place, Survey
 from grader.model.protocol import HOSTS_OWN, Blocker, Cause, Note, Requirement, Stop
 from grader.model.report import CallInProgress, Frame
@@ -47,22 +46,24 @@ _Note = Ending | PassedOver | Statement | Compiled | Calling | Observation | Sur
 
 
 class Decoder:
-    def __init__(self, files: Mapping[str, str], stacks: int, items: int) -> None:
+    def __init__(self, files: Mapping[str, str]) -> None:
         self._files = files
         self._line_counts: dict[str, int] = {}
-        self._alphabet = trace.alphabet(stacks, items)
+        self._last: tuple[str, _Note] | None = None
 
-    def decode(self, message: str) -> tuple[str, _Note | None]:
+    def decode(self, message: str, alphabet: frozenset[str]) -> tuple[str, _Note | None]:
         if len(message) > MOST_CHARACTERS:
             raise Malformed
         operations, has_note, text = message.partition("\n")
-        if not self._alphabet.issuperset(operations):
+        if not alphabet.issuperset(operations):
             raise Malformed
         if not has_note:
             return operations, None
         try:
-            ((kind, body),) = _of(dict, json.loads(text)).items()
-            return operations, self._note(kind, body)
+            if not (self._last and self._last[0] == text):  # Most cases end just as the one before did.
+                ((kind, body),) = _of(dict, json.loads(text)).items()
+                self._last = text, self._note(kind, body)
+            return operations, self._last[1]
         except (ValueError, TypeError, RecursionError):
             raise Malformed from None
 

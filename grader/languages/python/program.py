@@ -10,6 +10,7 @@ A new instance costs more than most cases do, so runs share one, unless the code
 """
 
 from collections.abc import Mapping
+from functools import partial
 
 from grader.common.errors import GraderError
 from grader.exercise.model import Case, Exercise
@@ -18,6 +19,7 @@ from grader.languages.python.attempt import Attempt
 from grader.languages.python.decoder import Decoder
 from grader.machines.fuel import BRIEF_FUEL, Allowance, allowance, trial_allowance
 from grader.machines.machine import Deadline, Guest, Machine
+from grader.model import trace
 from grader.model.ending import Ending, Miss, Observation, Survey
 from grader.model.protocol import MOST_WARNINGS, Request, Stop, Watch
 from grader.model.report import Frame
@@ -25,7 +27,7 @@ from grader.model.trace import Listener
 
 _MOST_SKIPPED_STATEMENTS = 8
 _STEPS_PER_MOVE = 300
-_FILLING_FUEL = 2_000_000_000
+_LIMIT_FUEL = 800_000_000
 _SURVEY_FUEL = 4_000_000_000
 _MOST_TRACED_MOVES = 5000
 _EAGER_OPERATIONS = 4096  # A whole batch.
@@ -42,6 +44,7 @@ class PythonProgram:
         self._exercise = exercise
         self._deadline = deadline
         self._reading = exercise.task.answer.reading()
+        self._decoder = Decoder(files)
         self._guest: Guest | None = None
         self._skipped: list[tuple[str | None, int]] = []
         self._is_known_to_load = self._is_used = False
@@ -110,8 +113,8 @@ class PythonProgram:
         if variation.call or variation.edits:
             request["most_steps"] = _STEPS_PER_MOVE * (case.target_moves + 3)
         attempt, ending = self._attempt(case, listener, trial_allowance(self._exercise.limits, case), request)
-        # Filling the memory takes little fuel and much time.
-        return ending._replace(fuel_spent=attempt.fuel_spent + _FILLING_FUEL * (ending.stop is Stop.MEMORY))
+        # Filling the memory takes little fuel and much time, and then a new instance is needed.
+        return ending._replace(fuel_spent=attempt.fuel_spent + _LIMIT_FUEL * (ending.stop in (Stop.MEMORY, Stop.FUEL)))
 
     def detailed(self, case: Case, ending: Ending) -> Ending:
         return ending
@@ -165,7 +168,8 @@ class PythonProgram:
                 "main": task.file,
                 "names": task.names,
             }
-        attempt = Attempt(allowed, Decoder(self.files, len(exercise.stacks), case.n), listener, stop_when_seen)
+        decode = partial(self._decoder.decode, alphabet=trace.alphabet(len(exercise.stacks), case.n))
+        attempt = Attempt(allowed, decode, listener, stop_when_seen)
         try:
             ending = attempt.make(self._guest, request, self._deadline)
         except GraderError:

@@ -25,7 +25,8 @@ _reserve = [bytes(2**18)]  # Room to describe a MemoryError in, when the student
 class _Copy(Stack):
     """Where moves are printed or returned, a stack is only to look at, and to try anything on."""
 
-    insert, extend, clear, reverse, sort = list.insert, list.extend, list.clear, list.reverse, list.sort
+    insert, extend = list.insert, list.extend  # type: ignore[assignment]
+    clear, reverse, sort = list.clear, list.reverse, list.sort
     __setitem__, __iadd__, __imul__ = list.__setitem__, list.__iadd__, list.__imul__
     pop, remove, __delitem__ = list.pop, list.remove, list.__delitem__  # type: ignore[assignment]
 
@@ -69,7 +70,8 @@ class Case:
                 sys.settrace(None)
                 if self._coverage:
                     self._coverage.failed_at = {(each.f_code.co_filename, at) for each, at in frames.of_error(error)}
-                ending = {"stop": Stop.EXCEPTION} if "most_steps" in self._request else self._explain(error, loader)
+                briefly = {"stop": Stop.MEMORY if isinstance(error, MemoryError) else Stop.EXCEPTION}
+                ending = briefly if "most_steps" in self._request else self._explain(error, loader)
                 with suppress(*[SystemExit] * self._recorder.is_experiment):
                     self._recorder.console.drain()  # Moves that were printed before the error come before it.
             sys.settrace(None)

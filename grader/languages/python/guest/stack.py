@@ -158,11 +158,26 @@ class Stack(_Spellings, list[int]):
         """Serves `copy.copy`, `copy.deepcopy` and `pickle`."""
         return StackCopy, (list(self),), {"name": self.name}
 
-    insert = _refused("{name}.insert({place}, ...)")
-    extend = _refused("{name}.extend(...)")
+    def insert(self, index: Any, item: int) -> None:
+        """Only at the top."""
+        if self and index < len(self):
+            self._recorder.refuse(self, f"{self.name}.insert({index}, ...)")
+        self.push(item)
+
+    def extend(self, items: Iterable[int]) -> None:
+        """Only by one item, which is a push."""
+        if len(added := list(items)) != 1:
+            self._recorder.refuse(self, f"{self.name}.extend(...)")
+        self.push(added[0])
+
+    def __iadd__(self, items: Any) -> Any:
+        if len(added := list(items)) != 1:
+            self._recorder.refuse(self, f"{self.name} += ...")
+        self.push(added[0])
+        return self
+
     clear = _refused("{name}.clear()")
     reverse = _refused("{name}.reverse()")
     sort = _refused("{name}.sort()")
     __setitem__ = _refused("{name}[{place}] = ...")
-    __iadd__ = _refused("{name} += ...")
     __imul__ = _refused("{name} *= ...")
