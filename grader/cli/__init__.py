@@ -23,6 +23,7 @@ def run() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # A legacy code page cannot spell everything.
+    gc.set_threshold(50_000)  # Imports make many objects and no garbage.
     status = main(sys.argv[1:])
     with suppress(OSError):
         sys.stderr.flush()
@@ -32,12 +33,8 @@ def run() -> NoReturn:
 
 def main(arguments: list[str]) -> int:
     try:
-        options = parser().parse_args(arguments)
-        gc.disable()  # Imports make many objects and no garbage.
-        command = import_module(f"grader.cli.{options.command}")
-        gc.freeze()
-        gc.enable()
-        status: int = command.run(options)
+        options = parser(arguments[:1]).parse_args(arguments)
+        status: int = import_module(f"grader.cli.{options.command}").run(options)
         sys.stdout.flush()
     except KeyboardInterrupt:
         return _give_up("interrupted", INTERRUPTED)

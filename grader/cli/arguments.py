@@ -2,6 +2,7 @@
 
 import os
 from argparse import Action, ArgumentParser, Namespace, RawDescriptionHelpFormatter
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import NoReturn
@@ -11,6 +12,8 @@ from grader.render import FORMATS
 
 # A fixed width spares every run the import that asks the terminal for its own.
 _FORMATTER = partial(RawDescriptionHelpFormatter, width=100, max_help_position=30)
+
+_NewCommand = Callable[[str, str, str], ArgumentParser]
 
 
 class _Parser(ArgumentParser):
@@ -46,7 +49,8 @@ def _path(text: str) -> Path:
     return Path(_expanded(text))
 
 
-def parser() -> ArgumentParser:
+def parser(first: list[str]) -> ArgumentParser:
+    """If the first word is a command, only its options are set up. All of them take as long as grading does."""
     top = _Parser(
         prog="grader",
         description="Grades Tower of Hanoi and other stack puzzles, in a sandbox.",
@@ -62,6 +66,12 @@ def parser() -> ArgumentParser:
             name, help=summary, description=description, epilog=epilog, formatter_class=_FORMATTER
         )
 
+    for name in [name for name in _COMMANDS if name in first] or _COMMANDS:
+        _COMMANDS[name](command)
+    return top
+
+
+def _check(command: _NewCommand) -> None:
     check = command(
         "check",
         "grade one submission",
@@ -82,6 +92,8 @@ def parser() -> ArgumentParser:
     check.add_argument("--min-score", metavar="N", help="exit 0 from this score up, passed or not")
     check.add_argument("--trace", type=_path, metavar="FILE", help="write every push and pop here, as JSON Lines")
 
+
+def _grade(command: _NewCommand) -> None:
     grade = command(
         "grade",
         "grade a whole class",
@@ -107,9 +119,13 @@ def parser() -> ArgumentParser:
     )
     grade.add_argument("--jobs", type=int, metavar="N", help="how many to grade at once (default: one for each core)")
 
+
+def _exercises(command: _NewCommand) -> None:
     exercises = command("exercises", "list the exercises, or show one's statement", "Example:  grader exercises hanoi")
     exercises.add_argument("name", nargs="?", metavar="NAME", help="a shipped exercise, or the path of your own")
 
+
+def _new(command: _NewCommand) -> None:
     new = command(
         "new", "write an exercise, from your own solution or to start from", "Example:  grader new lab3 --from model.py"
     )
@@ -120,6 +136,8 @@ def parser() -> ArgumentParser:
     )
     new.add_argument("--call", metavar="CALL", help="how to call it, if that cannot be worked out")
 
+
+def _verify(command: _NewCommand) -> None:
     verify = command(
         "verify",
         "prove an exercise sound, and grade its examples",
@@ -128,6 +146,8 @@ def parser() -> ArgumentParser:
     verify.add_argument("exercise", metavar="EXERCISE", help="a shipped exercise, or the path of your own")
     verify.add_argument("--examples", type=_path, metavar="DIR", help="default: the folder that the exercise names")
 
+
+def _starter(command: _NewCommand) -> None:
     starter = command(
         "starter",
         "write the repository that students begin with, or update it",
@@ -139,6 +159,8 @@ def parser() -> ArgumentParser:
     where.add_argument("--update", type=_path, metavar="DIR", help="renew this one's grader, exercises and workflow")
     _add_exercise_options(starter, None, "default: hanoi; repeat it for a folder each", "append")
 
+
+def _bundle(command: _NewCommand) -> None:
     bundle = command(
         "bundle",
         "package an exercise as a web page, or for a grading platform",
@@ -157,7 +179,17 @@ def parser() -> ArgumentParser:
         "--pyodide", type=_path, metavar="PATH", help="for web: copy Pyodide from its npm tarball or folder"
     )
     _add_exercise_options(bundle)
-    return top
+
+
+_COMMANDS = {
+    "check": _check,
+    "grade": _grade,
+    "exercises": _exercises,
+    "new": _new,
+    "verify": _verify,
+    "starter": _starter,
+    "bundle": _bundle,
+}
 
 
 def _add_exercise_options(

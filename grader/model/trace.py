@@ -27,10 +27,10 @@ def decode(operation: str) -> tuple[int, int | None]:
 
 
 @lru_cache(maxsize=64)
-def alphabet(stacks: int, items: int) -> frozenset[str]:
-    """Every operation that a trace on such a puzzle may hold."""
+def alphabet(stacks: int, items: int) -> str:
+    """Every operation that a trace on such a puzzle may hold. `strip` is the quickest way to find any other."""
     pushes = {push(stack, item) for stack in range(stacks) for item in range(items + 1)}
-    return frozenset(pushes.union(map(pop, range(stacks))))
+    return "".join(sorted(pushes.union(map(pop, range(stacks)))))
 
 
 def operations(trace: str, start: Position) -> Iterator[tuple[bool, int, int]]:

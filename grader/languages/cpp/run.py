@@ -236,7 +236,7 @@ class Run:
                 self.flush()
         if count > 0:
             operations = str(memoryview(shared.operations)[: 2 * count], "utf-16-le", "replace")
-            if not (self._alphabet.issuperset(operations) and self._reading["by"] is Way.STACKS):
+            if operations.strip(self._alphabet) or self._reading["by"] is not Way.STACKS:
                 raise Ended(Ending(Stop.FORGERY))
             self._send(operations)
 

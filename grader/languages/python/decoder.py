@@ -51,11 +51,11 @@ class Decoder:
         self._line_counts: dict[str, int] = {}
         self._last: tuple[str, _Note] | None = None
 
-    def decode(self, message: str, alphabet: frozenset[str]) -> tuple[str, _Note | None]:
+    def decode(self, message: str, alphabet: str) -> tuple[str, _Note | None]:
         if len(message) > MOST_CHARACTERS:
             raise Malformed
         operations, has_note, text = message.partition("\n")
-        if not alphabet.issuperset(operations):
+        if operations.strip(alphabet):
             raise Malformed
         if not has_note:
             return operations, None

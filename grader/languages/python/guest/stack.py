@@ -12,7 +12,7 @@ from typing import Any, NoReturn
 
 BATCH = 4096
 """How many operations are kept before the recorder is asked to pass them on."""
-_append, _pop, _get = list.append, list.pop, list.__getitem__
+_get = list.__getitem__
 
 
 class EmptyStackError(IndexError):
@@ -75,11 +75,12 @@ def _refused(attempt: str) -> Any:
 class Stack(_Spellings, list[int]):
     """A list with the top at the end, which changes only by `push` and `pop`."""
 
-    __slots__ = ("__weakref__", "_operations", "_pop_code", "_push_codes", "_recorder", "name")
+    __slots__ = ("__weakref__", "_add", "_operations", "_pop_code", "_push_codes", "_recorder", "_take", "name")
 
     def __init__(self, items: Iterable[int] = (), name: str = "stack") -> None:
         super().__init__(items)
         self.name = name
+        self._add, self._take = super().append, super().pop  # Bound once, they are called twice as fast.
         self._record_with(Recorder(), " ", {})
 
     def _record_with(self, recorder: Recorder, pop_code: str, push_codes: dict[int, str]) -> None:
@@ -94,7 +95,7 @@ class Stack(_Spellings, list[int]):
             code = self._push_codes[item]
         except (KeyError, TypeError):
             code = self._recorder.pushed_unknown(self, item)
-        _append(self, item)
+        self._add(item)
         self._operations.append(code)
         if len(self._operations) >= BATCH:
             self._recorder.flush()
@@ -106,7 +107,7 @@ class Stack(_Spellings, list[int]):
         if index != -1 and self and index != len(self) - 1:
             self._recorder.refuse(self, f"{self.name}.pop({index if isinstance(index, int) else '...'})")
         try:
-            item: int = _pop(self)
+            item: int = self._take()
         except IndexError:
             raise EmptyStackError(self, "pop") from None
         self._operations.append(self._pop_code)
