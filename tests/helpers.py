@@ -23,7 +23,7 @@ CORRECT = (HANOI / "passed" / "recursive.py").read_text()
 WRONG = (HANOI / "larger-on-smaller" / "swapped_first_call.py").read_text()
 LONG = (HANOI / "not-optimal" / "through_the_middle.py").read_text()
 IDLE = "def solve(n, src, buf, dest):\n    pass\n"
-ENDLESS = "def solve(n, src, buf, dest):\n    while True:\n        pass\n"
+ENDLESS = "def solve(n, src, buf, dest):\n    while True:\n        n += 1\n"  # It never repeats its state.
 HIDING = "sizes: 1-2\n# 4711 is the secret\ncases:\n  - {sizes: 5, hidden: true, seed: 4711}"
 PLATFORM = {
     "CLASSROOM": "cs1",

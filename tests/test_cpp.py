@@ -60,7 +60,7 @@ CORRECT = {
     "void main": RIGHT + "void main() { nonsense; }",
     "main with no type": RIGHT + "main() { return 0; }",
     "what GCC takes": before(
-        "int a[n + 1] = {0}; char block = '█'; cout << powl(2, n) << __gcd(n, 4); P p[2]; sort(p, p + 2); big[n]++;",
+        "int a[n + 1] = {0}; char block = '█'; cout << powl(2, n) << __gcd(n, 4); P p[2]; sort(p, p + 2); big[n][n]++;",
         "int big[4005][4005]; struct P { bool operator<(P&) { return false; } };",
     ),
     "C++20": RIGHT.replace("stack<int>&", "auto&") + "bool has(set<int> s) { return s.contains(1); }",

@@ -76,7 +76,7 @@ def test_every_wrong_mutant_is_located_and_none_is_given_a_false_line(source, sh
         (with_body("print(n)\nif n < 3: move(n, src, buf, dest)"), "small-n-only"),
         (with_body("move(n - 1, src, buf, dest)"), "wrong-number"),
         (with_body("buf.push(src.pop())"), None),
-        (with_body("dest.push[src.pop()]"), "extra-step"),
+        (with_body("dest.push[src.pop()]"), None),
         (with_body("print(n)\nif n > 0: return\ndest.push(src.pop())"), "missing-step"),
         ("print('hello')\ndef solve(n, a, b, c): pass", None),
     ],

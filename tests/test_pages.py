@@ -181,6 +181,7 @@ def failing_reports():
     return {name: each for name, each in reports.items() if each.headline and each.headline.actual}
 
 
+@pytest.mark.thorough
 def test_the_page_agrees_with_the_text_report(page):
     assert len(failing_reports()) > 30
     for name, report in failing_reports().items():

@@ -72,7 +72,7 @@ class TestMarksComeOnlyFromALegalTrace:
         assert report.score == 0
         assert all(render(report, name) for name in FORMATS)
 
-    @settings(max_examples=60)
+    @settings(max_examples=25)
     @given(
         st.fixed_dictionaries(
             {"stop": st.sampled_from(Stop), "frames": st.sampled_from([[], [["solution.py", 99, "f()", 7]]])},

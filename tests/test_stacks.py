@@ -1,7 +1,7 @@
 """What a student may and may not do with a tracked stack."""
 
 import pytest
-from helpers import correct_after, graded, with_body
+from helpers import CORRECT, correct_after, graded, with_body
 
 
 @pytest.mark.parametrize(
@@ -31,7 +31,7 @@ def test_the_top_may_be_popped_by_its_index(pop):
 
 @pytest.mark.parametrize(
     "change",
-    ["src.pop(0)", "dest.insert(0, 1)", "src.clear()", "src[:] = []", "del src[0]", "dest += [1]", "src.sort()"],
+    ["src.pop(0)", "dest.insert(0, 1)", "src.clear()", "src[:] = []", "del src[0]", "dest += [2, 1]", "src.sort()"],
 )
 def test_any_other_change_ends_the_case_whatever_is_caught(change):
     report = graded(correct_after(f"try:\n    {change}\nexcept BaseException:\n    pass"), sizes="2")
@@ -63,3 +63,8 @@ def test_a_stack_matches_like_a_list():
 def test_twenty_disks():
     (case,) = graded(with_body("move(n, src, buf, dest)"), sizes="20").cases
     assert (case.status, case.moves, case.pushes, case.pops) == ("passed", 1_048_575, 1_048_575, 1_048_575)
+
+
+@pytest.mark.parametrize("move", ["dest += [src.pop()]", "dest.extend([src.pop()])"])
+def test_adding_one_item_is_a_push(move):
+    assert graded(CORRECT.replace("dest.push(src.pop())", move)).score == 30

@@ -31,11 +31,11 @@ def cache(tmp_path, monkeypatch, built_image):
     """A cache of the test's own, in which a build is a copy of the real image. Lists the builds."""
     builds = []
 
-    def copy(portable, level, folder):
+    def copy(portable, level, needs, folder):
         builds.append(level)
         return Path(shutil.copy(built_image, folder))
 
-    monkeypatch.setattr(engine, "_compile", copy)
+    monkeypatch.setattr(engine, "compile_apart", copy)
     monkeypatch.setenv("GRADER_CACHE", str(tmp_path / "cache"))
     yield tmp_path / "cache" / engine.compiled_name(python_image(), engine.QUICK), builds
     shutil.rmtree(tmp_path, ignore_errors=True)

@@ -148,10 +148,9 @@ def idle_page(files):
     return {"idle.html": files["index.html"].replace(b'<script src="page.js"></script>', b"")}
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("name", shipped_names())
 def test_every_example_gets_the_same_as_from_the_command(swift, host, name):
-    if swift.name == "firefox" and name != "hanoi-printed" and not os.environ.get("GRADER_THOROUGH"):
-        pytest.skip("both browsers run the same code, and this is slow; set GRADER_THOROUGH=1")
     paths = sorted(path for path in (EXAMPLES / name).glob("*/[!._]*") if path.suffix != ".cpp")
     submissions = {path: read_submission(path, exercise(name)).files for path in paths}
     submissions = {path: files for path, files in submissions.items() if files}
@@ -244,6 +243,7 @@ def test_files_go_in_and_out_and_nothing_is_lost(browser, host, tmp_path):  # no
     assert "mine = '<b>'" in seen
 
 
+@pytest.mark.thorough
 def test_code_that_fuel_cannot_see_is_stopped_and_has_no_score(browser, host, tmp_path):  # noqa: F811
     page = Page(browser, host.publish(variant(tmp_path, "sizes: 1\nlimits: {submission_seconds: 1}")))
     slow = with_body("big = bytearray(40_000_000)\nwhile True: big.reverse()")

@@ -13,6 +13,7 @@ jobs:
     timeout-minutes: 30
     env:
       GRADER_CACHE: ~/grader-cache
+      GRADER_THOROUGH: "1"
     steps:
       - uses: actions/checkout@v7
         with:

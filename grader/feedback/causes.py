@@ -14,7 +14,7 @@ from grader.feedback.search import Repair, Search
 from grader.judging.outcome import LIMITS, LOAD_FAILURES, Outcome, judged
 from grader.languages.program import Program, Variation
 from grader.model import trace
-from grader.model.ending import Place
+from grader.model.ending import MoveLine, Place
 from grader.model.protocol import Blocker, Cause, Way
 from grader.model.report import Code
 
@@ -134,46 +134,44 @@ class Diagnostician:
         return bool(call and sorted(call.arguments) == sorted(names) and not self._is_as_asked)
 
     def _from_the_code(self, evidence: list[Outcome], seen: Diagnosis | None) -> Diagnosis | None:
-        exercise, headline = self._exercise, self._headline
-        small = sorted(
-            {*exercise.samples, *(each.case for each in self._outcomes)}, key=lambda case: (case.n, case.group)
-        )
-        usual = filter(None, map(exercise.usual_case, (5, 6)))
-        cases = [case for case in (*small, *usual) if case.target_moves <= _MOST_CONFIRMING_MOVES]
-        cases = list(dict.fromkeys([headline.case, *cases]))
-        repair = None
-        if len(cases) >= 3 and headline.case.target_moves <= _MOST_CONFIRMING_MOVES:
-            repair = Search(self._program, headline, cases).repair(
-                self._program.survey(headline.case, with_edits=True).edits
-            )
-        moves = self._program.survey(
-            exercise.samples[-1] if exercise.samples else headline.case, with_edits=False
-        ).moves
-        idlers = [move for move in moves if move.blocker not in (None, Blocker.STOPS)]
-        blocked = [move for move in idlers if repair and move.blockers_line == repair.edit.place.line]
-        idle = next(iter(blocked or idlers), None)
-        has_moved = any(outcome.trace for outcome in evidence)
-        if (
-            has_moved
-            and not (blocked and idle and idle.blocker is Blocker.LEAVES)
-            and not (repair and idle and abs(idle.place.line - repair.edit.place.line) <= 1)
-        ):
-            idle = None  # A branch that this size never takes is no news.
-        pattern = _wrong_tower(exercise, evidence)
-        if not repair or not repair.is_alone or repair.edit.cause is Cause.MISSING_STEP:
-            # A step that swaps the stacks back only makes up for the order of the parameters.
+        headline, samples = self._headline, self._exercise.samples
+        small_only = _small_only(evidence)
+        repair = self._repair(with_pairs=not small_only)
+        pattern = _wrong_tower(self._exercise, evidence)
+        # A step that swaps the stacks back, or a pair of edits, only makes up for the order of the parameters.
+        if not (repair and repair.is_alone) or repair.edit.cause is Cause.MISSING_STEP:
             if pattern and pattern.cause is Cause.SWAPPED_DESTINATION and not self._is_as_asked:
                 return pattern._replace(place=headline.ending.definition)
             if self._has_names_reordered:
                 return Diagnosis(Cause.PARAMETER_ORDER, headline.ending.definition)
+        has_moved = any(outcome.trace for outcome in evidence)
+        if not repair and (has_moved or headline.code is not Code.NO_MOVES):
+            return pattern or seen or small_only
+        moves = self._program.survey(samples[-1] if samples else headline.case, with_edits=False).moves
+        idle = _idle_move(moves, repair, has_moved)
         if repair:
             return self._named(repair, seen, pattern)._replace(idle=idle, is_alone=repair.is_alone)
-        if has_moved or headline.code is not Code.NO_MOVES:
-            return pattern or seen or _small_only(evidence)
+        return self._why_nothing_moved(evidence, moves, idle)
+
+    def _repair(self, *, with_pairs: bool) -> Repair | None:
+        exercise, headline = self._exercise, self._headline
+        known = {*exercise.samples, *(each.case for each in self._outcomes)}
+        small = sorted(known, key=lambda case: (case.n, case.group))
+        usual = filter(None, map(exercise.usual_case, (5, 6)))
+        cases = [case for case in (*small, *usual) if case.target_moves <= _MOST_CONFIRMING_MOVES]
+        cases = list(dict.fromkeys([headline.case, *cases]))
+        if len(cases) < 3 or headline.case.target_moves > _MOST_CONFIRMING_MOVES:
+            return None
+        edits = self._program.survey(headline.case, with_edits=True).edits
+        return Search(self._program, headline, cases).repair(edits, with_pairs=with_pairs)
+
+    def _why_nothing_moved(
+        self, evidence: list[Outcome], moves: tuple[MoveLine, ...], idle: MoveLine | None
+    ) -> Diagnosis | None:
         if guess := _guess(evidence, Cause.GENERATOR_NOT_RUN):
-            return Diagnosis(guess, headline.ending.definition)
+            return Diagnosis(guess, self._headline.ending.definition)
         made = next((move for move in moves if not move.blocker), None)
-        if made and exercise.task.answer.by is Way.STACKS:
+        if made and self._exercise.task.answer.by is Way.STACKS:
             return Diagnosis(Cause.OWN_STACKS, made.place)
         if idle and not made:
             return Diagnosis(Cause.MOVE_NEVER_RUNS, idle.place._replace(line=idle.blockers_line), idle=idle)
@@ -192,6 +190,16 @@ class Diagnostician:
         if cause is Cause.MISSING_BASE_CASE and not (seen and seen.cause is cause):
             cause = Cause.MISSING_STEP
         return Diagnosis(Cause.MISSING_STEP if cause is Cause.PARITY else cause, place)
+
+
+def _idle_move(moves: tuple[MoveLine, ...], repair: Repair | None, has_moved: bool) -> MoveLine | None:
+    """A move that never ran. In code that makes others, a branch that this size never takes is no news."""
+    idlers = [move for move in moves if move.blocker not in (None, Blocker.STOPS)]
+    blocked = [move for move in idlers if repair and move.blockers_line == repair.edit.place.line]
+    if not (idle := next(iter(blocked or idlers), None)) or not has_moved:
+        return idle
+    is_beside_the_repair = repair and abs(idle.place.line - repair.edit.place.line) <= 1
+    return idle if is_beside_the_repair or (blocked and idle.blocker is Blocker.LEAVES) else None
 
 
 def _guess(evidence: list[Outcome], cause: Cause) -> Cause | None:

@@ -36,7 +36,7 @@ class Search:
         self._cases = cases
         self._fuel = _FUEL
 
-    def repair(self, edits: tuple[Edit, ...]) -> Repair | None:
+    def repair(self, edits: tuple[Edit, ...], *, with_pairs: bool) -> Repair | None:
         promising: list[tuple[_Progress, Edit, Case]] = []
         roundabout = None
         for edit in (edit for edit in edits if edit.is_reached):
@@ -57,7 +57,7 @@ class Search:
         # A chance edit often gets further than the true one does, so the likeliest are kept beside the furthest.
         furthest = sorted(promising, key=lambda each: each[0], reverse=True)[:_MOST_FIRST_STEPS]
         likeliest = [each for each in promising if each not in furthest][:_MOST_FIRST_STEPS]
-        return self._pair(furthest + likeliest, edits)
+        return self._pair(furthest + likeliest, edits) if with_pairs else None
 
     def _pair(self, firsts: list[tuple[_Progress, Edit, Case]], edits: tuple[Edit, ...]) -> Repair | None:
         # The first edit may open the way to lines that the failing run never came to, so those take turns.

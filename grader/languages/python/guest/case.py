@@ -25,8 +25,7 @@ _reserve = [bytes(2**18)]  # Room to describe a MemoryError in, when the student
 class _Copy(Stack):
     """Where moves are printed or returned, a stack is only to look at, and to try anything on."""
 
-    insert, extend = list.insert, list.extend  # type: ignore[assignment]
-    clear, reverse, sort = list.clear, list.reverse, list.sort
+    insert, extend, clear, reverse, sort = list.insert, list.extend, list.clear, list.reverse, list.sort  # type: ignore[assignment]
     __setitem__, __iadd__, __imul__ = list.__setitem__, list.__iadd__, list.__imul__
     pop, remove, __delitem__ = list.pop, list.remove, list.__delitem__  # type: ignore[assignment]
 

@@ -159,12 +159,6 @@ class Stack(_Spellings, list[int]):
         """Serves `copy.copy`, `copy.deepcopy` and `pickle`."""
         return StackCopy, (list(self),), {"name": self.name}
 
-    def insert(self, index: Any, item: int) -> None:
-        """Only at the top."""
-        if self and index < len(self):
-            self._recorder.refuse(self, f"{self.name}.insert({index}, ...)")
-        self.push(item)
-
     def extend(self, items: Iterable[int]) -> None:
         """Only by one item, which is a push."""
         if len(added := list(items)) != 1:
@@ -177,6 +171,7 @@ class Stack(_Spellings, list[int]):
         self.push(added[0])
         return self
 
+    insert = _refused("{name}.insert({place}, ...)")
     clear = _refused("{name}.clear()")
     reverse = _refused("{name}.reverse()")
     sort = _refused("{name}.sort()")
