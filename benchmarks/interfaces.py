@@ -13,6 +13,19 @@ from bench import CORRECT, EXAMPLES, ROOT, distinct, install, once, side_by_side
 
 HANOI = EXAMPLES / "hanoi"
 ENDLESS = "def solve(n, src, buf, dest):\n    while True:\n        {}\n"
+PRINTING = """def hanoi(n, src, dest, buf):
+    if n:
+        hanoi(n - 1, src, buf, dest)
+        print("Move disk", n, "from", src, "to", dest)
+        hanoi(n - 1, buf, dest, src)
+"""
+MODELS = {
+    "printed": PRINTING,
+    "script": PRINTING + 'hanoi(int(input("Disks? ")), "A", "C", "B")\n',
+    "returned": """def hanoi(n, src, dest, buf):
+    return [*hanoi(n - 1, src, buf, dest), (src, dest), *hanoi(n - 1, buf, dest, src)] if n else []
+""",
+}
 API_LOOP = """
 import sys, grader
 exercise = grader.load_exercise()
@@ -42,7 +55,7 @@ def show(name, command, runs=5, **options):
 
 def one_submission(grader, work):
     check = [grader, "check"]
-    once([*check, CORRECT])
+    once([*check, CORRECT, "--sizes", "20"])  # Long work has the image compiled again, once.
     for name in ("text", "json", "yaml", "junit", "github", "html"):
         show(f"check --format {name}", [*check, CORRECT, "--format", name])
     show("check: wrong stacks in a call", [*check, HANOI / "larger-on-smaller/swapped_first_call.py"], status=1)
@@ -51,7 +64,7 @@ def one_submission(grader, work):
     show("check: prints 2 kB and sleeps at each move", [*check, HANOI / "passed/animates.py"])
     show("check: breadth-first search", [*check, HANOI / "passed/breadth_first.py"])
     show("check: endless moving", [*check, HANOI / "step-limit/shuffles_forever.py"], status=1)
-    for body in ("pass", "print(src)"):
+    for body in ("pass", "n += 1", "n += 1; print(src)"):
         (work / "endless.py").write_text(ENDLESS.format(body))
         show(f"check: while True: {body}", [*check, work / "endless.py"], status=1)
     show("check --sizes 20 --trace", [*check, CORRECT, "--sizes", "20", "--trace", work / "trace.jsonl"])
@@ -70,6 +83,26 @@ def exercises(grader):
         show(f"verify {folder.name}", [grader, "verify", folder.name, "--examples", folder], runs=3)
 
 
+def ways_of_answering(grader, work):
+    """Each exercise is worked out from its model, which is then graded by it."""
+    for way, model in MODELS.items():
+        (path := work / f"{way}.py").write_text(model)
+        show(f"new --from: {way}", [grader, "new", work / way, "--from", path], runs=1)
+        for sizes in ("1-10", "20"):
+            show(
+                f"check: {way}, n = {sizes}",
+                [grader, "check", path, "--exercise", work / way, "--sizes", sizes],
+                runs=3,
+            )
+        everyone = write_class(work / f"{way}-class", [model] * 1000)
+        show(
+            f"grade 1,000: {way}",
+            [grader, "grade", everyone, "--exercise", work / way, "--out", work / f"{way}-out"],
+            runs=1,
+            says="1,000 passed",
+        )
+
+
 def in_a_project(tools, work):
     once([tools / "grader", "starter", "--out", work / "starter"])
     shutil.copy(CORRECT, work / "starter/solution.py")
@@ -86,7 +119,7 @@ def classes(tools, work):
     correct = CORRECT.read_text()
     slow = ("passed", "top-level-code", "step-limit")
     wrong = cycle(path.read_text() for path in sorted(HANOI.glob("*/*.py")) if path.parent.name not in slow)
-    mixed = [*islice(wrong, 333), *[ENDLESS.format("pass")] * 20, *[correct] * 647]
+    mixed = [*islice(wrong, 333), *[ENDLESS.format("pass"), ENDLESS.format("n += 1")] * 10, *[correct] * 647]
     outs = (work / f"out{number}" for number in count())
     for number, (name, sources) in enumerate(
         (
@@ -124,5 +157,6 @@ if __name__ == "__main__":
         tools = install(work / "ours", ROOT, "pytest", "playwright")
         one_submission(tools / "grader", work)
         exercises(tools / "grader")
+        ways_of_answering(tools / "grader", work)
         in_a_project(tools, work)
         classes(tools, work)
