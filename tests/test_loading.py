@@ -178,3 +178,9 @@ def test_statement_by_statement_is_still_one_module():
 def test_every_case_starts_afresh(home):
     once = f"if not hasattr({home}, 'done'):\n    {home}.done = True\n    move(n, src, buf, dest)"
     assert graded({"solution.py": with_body(once, f"import {home}"), "helper.py": ""}).status == "passed"
+
+
+def test_a_count_that_is_started_under_the_main_guard_works():
+    main = "if __name__ == '__main__':\n    count = 0\n    log = []\n    input()"
+    report = graded(correct_after("global count\ncount += 1\nlog.append(n)\nassert count == len(log) == 1", main))
+    assert (report.score, report.findings) == (30, ())

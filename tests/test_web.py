@@ -218,8 +218,7 @@ def test_files_go_in_and_out_and_nothing_is_lost(browser, host, tmp_path):  # no
     page = Page(browser, host.publish(variant(tmp_path, HIDING)))
     page.type("mine = '<b>'")
     page.open(tmp_path, {"lab.ipynb": notebook("%matplotlib inline", WRONG)})
-    page.wait(".cm-content", "def solve")
-    page.chord(Keys.ENTER)
+    page.chord(Keys.ENTER)  # While Python is still starting, and so before the file has opened.
     page.wait("#verdict", "10/20")
     assert "hidden" in page["#notes"].text
     assert page.texts(".cm-lintRange") == ["solve(n - 1, src, buf, dest)", "dest.push(src.pop())"]

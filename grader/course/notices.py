@@ -7,6 +7,7 @@ from grader.course.gradebook.filling import Filled
 from grader.course.gradebook.reading import Sheet
 from grader.course.members import Class
 from grader.course.overview import Notice, Result
+from grader.model.protocol import Cause
 from grader.model.report import Status
 
 _UNGRADED = {
@@ -25,6 +26,11 @@ def about_the_work(results: list[Result], whole: Class) -> list[Notice]:
         for status, (title, step) in _UNGRADED.items()
     ]
     title = "May be a group, whose other members the download does not name"
+    worded = [
+        each.member.label for each in results if each.mark.cause == Cause.OTHER_WORDING and not each.member.adjustment
+    ]
+    step = "Their pages say whether the moves are right. If you accept the wording, give a score with --adjust."
+    notices.append(Notice("Gave their moves in other words, which earn nothing", worded, step))
     return [*notices, Notice(title, whole.part_named_groups, "Give the others their score with --adjust.")]
 
 
@@ -41,7 +47,7 @@ def about_the_sheet(whole: Class, filled: Filled, sheet: Sheet) -> list[Notice]:
         Notice(
             "Already has another grade, which was kept",
             filled.differing,
-            "To overwrite these, run again with --replace.",
+            "Their feedback shows the grader's score. To overwrite these, run again with --replace.",
         ),
         Notice("Excused or the like, and left so", filled.protected, "If that is wrong, change the cell by hand."),
         Notice("The new workbook lacks", [losses] if losses else [], "Copy the column into your own workbook."),
@@ -55,6 +61,12 @@ def about_feedback(missed: list[str]) -> Notice:
 def about_edits(edited: list[str], earlier: Path) -> Notice:
     step = "The new results do not have those edits. Put any that still hold in a file for --adjust."
     return Notice("Edited by hand since the last run", [f"{name}, now {earlier / name}" for name in edited], step)
+
+
+def about_adjustments(before: list[str], results: list[Result]) -> Notice:
+    still = {each.member.name for each in results if each.member.adjustment}
+    step = "If those still hold, run again with the same --adjust before you upload."
+    return Notice("Adjusted in the last run, and not in this one", [name for name in before if name not in still], step)
 
 
 def worth_knowing(results: list[Result], whole: Class) -> list[Notice]:

@@ -57,6 +57,14 @@ def grades_csv(exercise: Exercise, results: list[Result]) -> bytes:
     return _csv((*_GRADES, "group", "graded_score", "comment"), rows)
 
 
+def adjusted_in(grades: bytes) -> list[str]:
+    """The students whom an earlier grades.csv shows as adjusted."""
+    rows = csv.DictReader(io.StringIO(grades.decode("utf-8-sig", "replace")))
+    return [
+        row["student"] for row in rows if row.get("comment") or row.get("graded_score", row["score"]) != row["score"]
+    ]
+
+
 def files_csv(fates: list[Fate]) -> bytes:
     rows = (
         (node.path + "/" * isinstance(node, Folder), *((member.name, member.id) if member else ("", "")), what)

@@ -63,6 +63,11 @@ class Results:
         self.earlier = next(path for number in count(1) if not (path := folder / _EARLIER / str(number)).exists())
         """Where the last run's files go."""
 
+    def last_grades(self) -> bytes:
+        """Empty unless the last run's file is as the grader wrote it."""
+        is_ours = self._before.get(GRADES) and GRADES not in self.edited and (self._folder / GRADES).is_file()
+        return (self._folder / GRADES).read_bytes() if is_ours else b""
+
     def require_room_for(self, names: list[str]) -> None:
         folder, root = self._folder, self._folder.resolve()
         for path in map(Path.resolve, self._inputs):

@@ -104,6 +104,7 @@ def grade_course(request: Request, on_progress: Callable[[int, int], None]) -> S
                 names.append(results.FEEDBACK)
                 steps.append(f"Hand back {request.out / results.FEEDBACK} {site_of_most.feedback_advice}.")
         needs.append(notices.about_edits(out.edited, out.earlier))
+        needs.append(notices.about_adjustments(overview.adjusted_in(out.last_grades()), graded))
 
         origin = _origin(everyone)
         needs = [notice for notice in needs if notice.items]

@@ -50,6 +50,8 @@ class Diagnostician:
             )
             if ending.cause not in _SEEN_AWAY_FROM_ITS_LINE:
                 return seen
+        if ending.needed_from_main:
+            return None  # The rule says it all, and any edit that helped would only be a way round it.
         if not ending.has_read:
             return Diagnosis(Cause.IGNORES_INPUT)
         if headline.code in (*LOAD_FAILURES, Code.TIME_LIMIT) or not (

@@ -137,3 +137,18 @@ def test_a_page_has_its_own_id_and_nothing_of_the_class(grade):
     run = grade(files | {"team7_4103_90003_solution.py": CORRECT})
     pages = [path.read_text("utf-8") for path in sorted((run.out / "students").glob("*.html"))]
     assert [re.findall(r"\b410\d\b|index\.html", page) for page in pages] == [["4101"], [], ["4102"]]
+
+
+def test_a_second_run_lists_the_adjustments_that_it_drops(grade, tmp_path):
+    files, both = {"ada.py": CORRECT, "bo.py": CORRECT, "cy.py": CORRECT}, "student,change\nada,-5\nbo,-5\n"
+    assert not grade(files, adjust=both, out=tmp_path / "out").needs
+    needs = grade(files, adjust="student,change\nada,-5\n", out=tmp_path / "out").needs
+    assert [name in needs.split() for name in ("ada", "bo", "cy")] == [False, True, False]
+
+
+def test_moves_in_other_words_are_listed(cli, tmp_path):
+    source = "def hanoi(n, a, c, b):\n    if n:\n        hanoi(n - 1, a, b, c)\n"
+    source += "        print('{}', n, 'from', a, 'to', c)\n        hanoi(n - 1, b, c, a)\n"
+    folder = write(tmp_path / "class", {"ada.py": source.format("Move disk"), "bo.py": source.format("Move disc")})
+    said = cli("grade", folder, "--exercise", "hanoi-printed", "--out", tmp_path / "out", "--jobs", 1).err
+    assert "other words, which earn nothing (1):\n    bo\n" in said

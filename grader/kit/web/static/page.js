@@ -42,7 +42,7 @@ class Grader {
 
 const STOPPED = new Error("Stopped."), STUCK = new Error("Stuck.");
 const editor = new Editor(byId("editor"), `stack-grader ${location.pathname.replace(/index\.html$/, "")} ${settings.name}`, stub, showFiles);
-let grader = null, isBusy = false, isRunning = false, checked = null;
+let grader = null, isBusy = false, isRunning = false, checked = null, opening = null;
 
 function showLoading(share) {
   byId("progress").hidden = share === null;
@@ -96,6 +96,7 @@ async function check() {
   try {
     byId("check").textContent = "Waiting";
     stuck = await workingGrader().started;
+    await opening;
     files = editor.files;
     byId("check").textContent = "Check";
     byId("state").textContent = "Checking.";
@@ -141,7 +142,7 @@ function download() {
 byId("check").onclick = check;
 byId("open").onclick = () => byId("chooser").click();
 byId("chooser").onchange = ({ target }) => {
-  if (target.files.length) openFiles([...target.files]);
+  if (target.files.length) opening = openFiles([...target.files]);
   target.value = "";
 };
 byId("download").onclick = download;
@@ -160,7 +161,7 @@ addEventListener("drop", (event) => {
   if (!event.dataTransfer.files.length) return;
   event.preventDefault();
   event.stopPropagation();
-  openFiles([...event.dataTransfer.files]);
+  opening = openFiles([...event.dataTransfer.files]);
 }, { capture: true });
 addEventListener("message", ({ source, data }) => {
   if (source === byId("report").contentWindow) byId("report").style.height = `${Math.ceil(data.height)}px`;

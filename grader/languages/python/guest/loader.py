@@ -84,6 +84,10 @@ class Source:
     def demos(self) -> set[int]:
         return parsing.demos(self.parsed(self.entry).statements, self.names)
 
+    @cached_property
+    def counters(self) -> dict[str, ast.expr]:
+        return parsing.counters(self.parsed(self.entry).statements)
+
     def locate(self, name: str) -> tuple[str | None, bool] | None:
         """The file of a module, which a bare folder lacks, and whether it is a package."""
         if name == _PACKAGE:
@@ -158,6 +162,8 @@ class Loader:
             self._skipped |= {(self.source.entry, number) for number in self.source.demos}
         module = self._entry_module(self.source.entry_name)
         self.exec_module(module)
+        for name, start in self.source.counters.items():
+            vars(module).setdefault(name, ast.literal_eval(start))
         return module
 
     def run_as_main(self) -> None:

@@ -149,6 +149,17 @@ def is_main_guard(node: ast.AST) -> bool:
     return isinstance(node, ast.If) and "__main__" in ast.dump(node.test)
 
 
+def counters(statements: list[Statement]) -> dict[str, ast.expr]:
+    """What is started from nothing under `if __name__`, such as a count or a list of moves."""
+    blocks = (each.node.body for each in statements if isinstance(each.node, ast.If) and is_main_guard(each.node))
+    found: dict[str, ast.expr] = {}
+    for node in (node for block in blocks for node in block):
+        match node:
+            case ast.Assign([ast.Name(name)], ast.Constant(0 | 1 | "") | ast.List([]) | ast.Dict([])) if name != "n":
+                found.setdefault(name, node.value)
+    return found
+
+
 def demos(statements: list[Statement], names: list[str]) -> set[int]:
     """The top-level statements that try these functions out, and are not the first to set what a function uses."""
 
