@@ -11,7 +11,7 @@ from helpers import ROOT, exercise, graded, run, variant, write
 from grader import UsageError, check, load_exercise
 from grader.exercise.document import shipped_names
 from grader.kit import starter
-from grader.languages.cpp import building, package
+from grader.languages.cpp import compiling, package
 from grader.render import render
 
 pytestmark = pytest.mark.cpp
@@ -385,7 +385,7 @@ def test_nothing_carries_over():
     ids=range(4),
 )
 def test_compiling_is_bounded(source, monkeypatch):
-    monkeypatch.setattr(building, "_FUEL", 3 * 10**9)
+    monkeypatch.setattr(compiling, "_FUEL", 3 * 10**9)
     assert cpp(source + RIGHT * ("solve" not in source)).headline.code == "source-limit"
 
 

@@ -12,6 +12,7 @@ BRIEF_FUEL = 150_000_000  # Under 10 ms. It decides which cases may be skipped, 
 _PLAIN_MOVE_FUEL = 50_000  # Code that returns its moves makes them all before any is heard.
 _BRIEF_OPERATIONS = 4096
 _TRIAL_OPERATIONS = 10_000
+_TRIAL_STEPS_PER_MOVE = 300
 _SLOWEST_FUEL_PER_SECOND = 2_000_000_000
 _MOST_DETOUR = 64  # Times the target. Visiting every position of ten disks takes 58.
 _DRAWING_SECONDS = 0.0005
@@ -50,6 +51,11 @@ def trial_allowance(limits: Limits, case: Case) -> Allowance:
     """For a changed program, which can easily be endless."""
     brief = limits._replace(fuel=BRIEF_FUEL, operations=_TRIAL_OPERATIONS)
     return allowance(brief, case)._replace(loading_fuel=limits.fuel)
+
+
+def trial_steps(case: Case) -> int:
+    """For a run that only has to show whether the code works. Each language's guest counts its own kind of step."""
+    return _TRIAL_STEPS_PER_MOVE * (case.target_moves + 3)
 
 
 def submission_seconds(exercise: Exercise) -> float:

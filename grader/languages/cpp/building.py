@@ -6,44 +6,27 @@ from collections.abc import Mapping
 
 from grader.common.errors import GraderError
 from grader.common.text import listed, printable
-from grader.exercise.languages import is_header
 from grader.exercise.model import Exercise
-from grader.languages.cpp import harness, toolchain
+from grader.languages.cpp import compiling, harness, sources, toolchain
+from grader.languages.cpp.compiling import Rejected
 from grader.languages.cpp.diagnostics import UNIT, Error, first_error
+from grader.languages.cpp.failures import Broken, Misfit
 from grader.languages.cpp.harness import Manner
+from grader.languages.cpp.sources import path_of
 from grader.machines.machine import Deadline
-from grader.machines.wasmtime.command import Finished
-from grader.machines.wasmtime.module import Module, Unfit
+from grader.machines.wasmtime.module import Module
 from grader.model.ending import Ending
 from grader.model.protocol import Stop
 from grader.model.report import Code, Frame
 from grader.submission.model import Refused
 
-HOME = "/student/"
-_FUEL = (
-    60_000_000_000  # About six seconds. A plain submission takes a hundredth, and a search with nested maps a third.
-)
 _PLAIN_OBJECT_BYTES = 25_000
-_MOST_UNITS = 20
 _MOST_TRIES = 10
-_MOST_MODULE_BYTES = 16 * 2**20
-_OWN_INCLUDE = re.compile(r'(?m)^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]{1,200})[">]').findall
-_OPTIMISED = ("-O1", "-fno-optimize-sibling-calls")  # Endless recursion must not turn into an endless loop.
-_LIBRARIES = "/usr/lib/wasm32-wasip1"
-_LINK = (
-    *("wasm-ld", "--threads=1", "--no-entry", "--strip-all", "--allow-multiple-definition", "-O0"),
-    *("--stack-first", "-z", f"stack-size={8 * 2**20}"),
-    *("--export=grader_run", "--export=grader_shared", "--export=__stack_pointer"),
-)
 
 
-class Misfit(Exception):
-    """The student's code compiles, but cannot be called as the exercise asks."""
-
-
-class Broken(Exception):
-    def __init__(self, ending: Ending) -> None:
-        self.ending = ending
+class _Failed(Exception):
+    def __init__(self, error: Error) -> None:
+        self.error = error
 
 
 class Builder:
@@ -55,37 +38,10 @@ class Builder:
         self._own = {name: text for name, text in files.items() if posixpath.basename(name) not in self._provided}
         self._texts = self._own | self._provided
         self.names = {path_of(name): name for name in self._texts}
-        included = {name for text in self._texts.values() for name in _OWN_INCLUDE(text)}
-        self._aliases = self._found_anyhow(included)
-        included = {_bare(name) for name in included}
-        outer = [name for name in self._texts if _bare(name) not in included]
-        units = [name for name in outer if not is_header(name)] or outer or list(self._texts)
-        self.entry = self._entry([name for name in self._own if name in units] or units, exercise)
-        self._units = [self.entry, *(name for name in units if name != self.entry)]
-        if len(units) > _MOST_UNITS:
-            raise Refused(Code.SOURCE_LIMIT, f"There are {len(units):,} files to compile; the limit is {_MOST_UNITS}.")
+        self._aliases = sources.aliases(self._texts)
+        self._units = sources.units(self._own, self._provided, exercise)
+        self.entry = self._units[0]
         self._manner = Manner(uses_std=not any(re.search(r"\bstd\b", text) for text in self._own.values()))
-
-    def _entry(self, units: list[str], exercise: Exercise) -> str:
-        answers = [name for name in units if exercise.seems_answered_in(self._texts[name])]
-        named = [name for name in answers or units if posixpath.basename(name).lower() == self._task.file.lower()]
-        if len({self._texts[name] for name in answers}) > 1 and not named:
-            raise Broken(Ending(Stop.NO_FUNCTION, detail=next(iter(self._task.names), "main"), candidates=(*answers,)))
-        if answers:
-            return (named or answers)[0]
-        headers = [_bare(name) for name, text in self._own.items() if exercise.seems_answered_in(text)]
-        including = [name for name in units if set(headers).intersection(map(_bare, _OWN_INCLUDE(self._texts[name])))]
-        return (including or named or units)[0]
-
-    def _found_anyhow(self, included: set[str]) -> dict[str, bytes]:
-        """As on Windows, or in a project that has its own search path: by name alone, in any letter case."""
-        by_name = {_bare(name): path_of(name) for name in self._texts}
-        found = {name: by_name.get(_bare(name)) for name in included}
-        return {
-            posixpath.normpath(f"/alias/in/here/{name}"): f'#include "{path}"\n'.encode()
-            for name, path in found.items()
-            if path
-        }
 
     def module(self) -> Module:
         """Raises Broken, Misfit or Refused. A stray file that does not compile matters only if the rest needs it."""
@@ -113,9 +69,9 @@ class Builder:
 
     def variant(self, texts: dict[str, str], *, is_optimised: bool = False) -> Module | None:
         """With these in place of the student's own."""
-        options = _OPTIMISED if is_optimised else ()
         try:
-            return self._link([self._compile(name, self._texts | texts, *options) for name in self._units])
+            objects = [self._compile(name, self._texts | texts, is_optimised=is_optimised) for name in self._units]
+            return self._link(objects)
         except (_Failed, Broken, Misfit, Refused):
             return None
 
@@ -148,6 +104,7 @@ class Builder:
         raise Broken(self._syntax_error(error))
 
     def _adapt(self, error: Error) -> bool:
+        """Respells the line or changes the manner. False if there is nothing left to try."""
         manner, line = self._manner, self._line_of(error)
         if error.file and (respelt := error.respelt(line)) != line:
             self._texts[error.file] = self._texts[error.file].replace(line, respelt)
@@ -175,38 +132,25 @@ class Builder:
         frames = (Frame(error.file, max(error.line, 1), ""),) if error.file and error.file in self._own else ()
         return Ending(Stop.SYNTAX_ERROR, detail=error.plainly(self._line_of(error)), frames=frames, entry=self.entry)
 
-    def _compile(self, name: str, texts: dict[str, str], *more: str, as_tree: bool = False) -> bytes:
+    def _compile(self, name: str, texts: dict[str, str], *, as_tree: bool = False, is_optimised: bool = False) -> bytes:
         with_call = name == self.entry and not as_tree
         unit = harness.unit(
             path_of(name), [texts[name], *texts.values()], self._task, self._manner, with_call=with_call
         )
         files: dict[str, bytes] = {path_of(each): f"{text}\n".encode() for each, text in texts.items()}
         files |= self._aliases | {UNIT: unit.encode()}
-        action = ("-ast-dump=json",) if as_tree else (*toolchain.CHECKED, "-emit-obj", "-o", "/build/unit.o")
-        options = (*more, "-fdelayed-template-parsing", "-idirafter", "/alias/in/here", *action, UNIT)
-        done = self._run((*toolchain.COMPILE, *toolchain.precompiled(self._manner.standard), *options), files)
-        if done.status:
-            raise _Failed(first_error(done.written["stderr"].decode(errors="replace"), self.names, self._own))
-        return bytes(done.written["stdout" if as_tree else "/build/unit.o"])
+        try:
+            return compiling.compile_unit(
+                files, self._manner.standard, self._deadline, as_tree=as_tree, is_optimised=is_optimised
+            )
+        except Rejected as rejected:
+            raise _Failed(first_error(rejected.said, self.names, self._own)) from None
 
     def _link(self, objects: list[bytes]) -> Module:
-        files: dict[str, bytes] = {f"/build/{number}.o": each for number, each in enumerate(objects)}
-        # The grader's own come first, since the first of two definitions wins.
-        runtime = [f"/grader/{name}.o" for name in (*toolchain.RUNTIME, "tag")]
-        libraries = [
-            f"{_LIBRARIES}/{name}"
-            for name in ("crt1-reactor.o", "libc++.a", "libc++abi.a", "libc-printscan-long-double.a", "libc.a")
-        ]
-        builtins = "/usr/lib/wasm32-unknown-wasip1/libclang_rt.builtins.a"
-        done = self._run((*_LINK, *runtime, *files, *libraries, builtins, "-o", "/build/out.wasm"), files)
-        if done.status:
-            raise self._link_error(done.written["stderr"].decode(errors="replace"))
-        if len(wasm := done.written["/build/out.wasm"]) > _MOST_MODULE_BYTES:
-            raise Refused(Code.SOURCE_LIMIT, f"The compiled program is larger than {_MOST_MODULE_BYTES // 2**20} MB.")
         try:
-            return Module(bytes(wasm))
-        except Unfit as why:
-            raise GraderError(f"the compiled program cannot be loaded ({printable(str(why))})") from None
+            return compiling.link(objects, self._deadline)
+        except Rejected as rejected:
+            raise self._link_error(rejected.said) from None
 
     def _link_error(self, said: str) -> Exception:
         missing = re.search(r"undefined symbol: (?:vtable for |typeinfo for )?([^(\n]+)", said)
@@ -222,30 +166,3 @@ class Builder:
         return GraderError(
             f"the C++ library lacks something that the code needs ({printable(listed([name or said[:200]]))})"
         )
-
-    def _run(self, words: tuple[str, ...], files: dict[str, bytes]) -> Finished:
-        done = toolchain.run(words, tuple(files.items()), _FUEL, self._deadline)
-        # A compiler that finds a fault in itself says so. One whose stack is full cannot.
-        if done.stop in (Stop.FUEL, Stop.MEMORY, Stop.RECURSION) or (
-            done.stop is Stop.CRASH and not done.written["stderr"]
-        ):
-            what = "time" if done.stop is Stop.FUEL else "memory"
-            advice = "Look for a template or a macro that grows without end, deep nesting, or a huge global array."
-            raise Refused(Code.SOURCE_LIMIT, f"Compiling the code took far too much {what}, and was stopped. {advice}")
-        if done.stop is not Stop.EXIT:
-            said = " ".join(done.written["stderr"].decode(errors="replace").split())
-            raise GraderError(f"the C++ compiler crashed ({printable(said[:200])})")
-        return done
-
-
-class _Failed(Exception):
-    def __init__(self, error: Error) -> None:
-        self.error = error
-
-
-def _bare(name: str) -> str:
-    return re.split(r"[/\\]", name)[-1].casefold()
-
-
-def path_of(name: str) -> str:
-    return posixpath.normpath(HOME + re.sub(r'["\\:]|\.\./', "_", name))

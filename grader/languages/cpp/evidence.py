@@ -7,13 +7,15 @@ from typing import NamedTuple
 from grader.common.errors import GraderError
 from grader.exercise.model import Case, Exercise
 from grader.languages.cpp import misfits
-from grader.languages.cpp.building import Broken, Builder
-from grader.languages.cpp.edits import Editor, Switched
-from grader.languages.cpp.outline import PUSHES, Function, Outline, callee, walk
+from grader.languages.cpp.building import Builder
+from grader.languages.cpp.edits import write_edits
+from grader.languages.cpp.edits.switches import Switched
+from grader.languages.cpp.failures import Broken
+from grader.languages.cpp.outline import PUSHES, Function, Outline, callee, calls, walk
 from grader.languages.cpp.rewriting import MOST_SITES, Rewriter, Site, is_loop
 from grader.languages.cpp.run import Run
 from grader.languages.cpp.watchers import Recursion, Stall, Steps, Watcher
-from grader.machines.fuel import Allowance, allowance, trial_allowance
+from grader.machines.fuel import Allowance, allowance, trial_allowance, trial_steps
 from grader.machines.machine import Deadline
 from grader.machines.wasmtime.module import Module
 from grader.model.ending import Edit, Ending, Miss, MoveLine, Observation, Survey
@@ -21,7 +23,6 @@ from grader.model.protocol import Blocker, Cause, Requirement, Stop, Way
 from grader.model.report import Frame
 from grader.submission.model import Refused
 
-_STEPS_PER_MOVE = 300
 _AVOIDING = (Cause.EXTRA_STEP, Cause.MISSING_STEP)
 
 
@@ -40,13 +41,15 @@ class Evidence:
         """With edits, and without."""
 
     def misfit(self) -> Ending:
-        outline = Outline(self._builder.syntax_trees(), self._builder.compiled_texts, self._builder.names)
-        return misfits.explain(outline, self._exercise.task)
+        return misfits.explain(self._read_outline(), self._exercise.task)
+
+    def _read_outline(self) -> Outline:
+        return Outline(self._builder.syntax_trees(), self._builder.compiled_texts, self._builder.names)
 
     @cached_property
     def _outline(self) -> Outline | None:
         try:
-            return Outline(self._builder.syntax_trees(), self._builder.compiled_texts, self._builder.names)
+            return self._read_outline()
         except (Broken, Refused, RecursionError):  # The tree is far larger and deeper than the code.
             return None
 
@@ -66,7 +69,7 @@ class Evidence:
         rewriter = Rewriter(outline)
         try:
             functions = outline.reached_from(self._called) if self._called and with_edits else []
-            edits = Editor(rewriter, functions).edits
+            edits = write_edits(rewriter, functions)
         except OverflowError:
             return None
         module = self._builder.variant(rewriter.texts()) if 0 < len(rewriter.sites) <= MOST_SITES else None
@@ -75,8 +78,7 @@ class Evidence:
     def _watch(self, watched: _Watched, case: Case, watcher: Watcher, allowed: Allowance | None = None) -> Ending:
         exercise = self._exercise
         run = Run(exercise, case, allowed or allowance(exercise.limits, case), None, exercise.task.answer.reading())
-        run.watcher = watcher
-        return run.make(watched.module, self._deadline)
+        return run.make(watched.module, self._deadline, watcher=watcher)
 
     def detailed(self, case: Case, ending: Ending) -> Ending:
         if not (self._outline and (function := self._called)):
@@ -85,6 +87,7 @@ class Evidence:
         by_stacks = self._exercise.task.answer.by is Way.STACKS
         mistake = misfits.moves_on_copies(self._outline, function) if by_stacks else None
         ending = ending._replace(parameters=names, definition=function.place, mistake=mistake)
+        # Built now and with the edits, whatever the ending, so that one build serves all that follows.
         if not mistake and (watched := self._watched(with_edits=True)) and ending.stop is Stop.RECURSION:
             self._watch(watched, case, watcher := Watcher(watched.rewriter))
             ending = ending._replace(cause=watcher.cause, frames=watcher.frames, is_placed=bool(watcher.frames))
@@ -106,17 +109,15 @@ class Evidence:
     def try_edits(self, run: Run, case: Case, edits: tuple[Edit, ...]) -> Ending:
         watched = self._watched(with_edits=True)
         assert watched
-        run.switches = [(switch, position) for edit in edits for switch, position, _ in edit.patches]
-        run.most_steps = _STEPS_PER_MOVE * (case.target_moves + 3)
-        return run.make(watched.module, self._deadline)
+        switches = [(switch, position) for edit in edits for switch, position, _ in edit.patches]
+        return run.make(watched.module, self._deadline, switches=switches, most_steps=trial_steps(case))
 
     def survey(self, case: Case, with_edits: bool) -> Survey:
         if not (watched := self._watched(with_edits)):
             return Survey()
         watcher = Watcher(watched.rewriter)
-        has_crashed = (
-            self._watch(watched, case, watcher, trial_allowance(self._exercise.limits, case)).stop is Stop.FAULT
-        )
+        ending = self._watch(watched, case, watcher, trial_allowance(self._exercise.limits, case))
+        has_crashed = ending.stop is Stop.FAULT
         ran = {number for number, step in enumerate(watcher.last_steps) if step}
         edits = tuple(each.edit._replace(is_reached=each.site in ran) for each in watched.edits if with_edits)
         # To leave out the line that crashes, or the call that leads to it, is no repair.
@@ -137,27 +138,21 @@ class Evidence:
 
 def _move_lines(rewriter: Rewriter, ran: set[int]) -> Iterator[MoveLine]:
     for site in rewriter.sites:
-        if not site.node["kind"].endswith("Stmt") and any(callee(node) in PUSHES for node in walk(site.node)):
-            yield (
-                MoveLine(site.place, None, 0)
-                if site.number in ran
-                else MoveLine(site.place, *_blocker(rewriter, site, ran))
-            )
+        if site.is_expression and any(callee(node) in PUSHES for node in walk(site.node)):
+            blocker, line = (None, 0) if site.number in ran else _blocker(rewriter, site, ran)
+            yield MoveLine(site.place, blocker, line)
 
 
 def _blocker(rewriter: Rewriter, site: Site, ran: set[int]) -> tuple[Blocker, int]:
     before = [each for each in rewriter.sites[: site.number] if each.function == site.function and each.number in ran]
     if not before:
         function = rewriter.outline.functions[site.function]
-        is_mentioned = any(
-            callee(node) == function.name for each in rewriter.outline.functions for node in walk(each.body)
-        )
+        is_mentioned = any(calls(each.body, function.name) for each in rewriter.outline.functions)
         return Blocker.STOPS if is_mentioned else Blocker.NOT_CALLED, function.place.line
     guard = site.guard
     while guard and guard.number not in ran:
         guard = guard.guard
-    if before[-1].node["kind"] in ("ReturnStmt", "BreakStmt", "ContinueStmt") and (
-        not guard or before[-1].guard is guard
-    ):
+    leaves = before[-1].node["kind"] in ("ReturnStmt", "BreakStmt", "ContinueStmt")
+    if leaves and (not guard or before[-1].guard is guard):
         return Blocker.LEAVES, before[-1].place.line
     return (Blocker.CONDITION, guard.place.line) if guard else (Blocker.STOPS, before[-1].place.line)

@@ -1,7 +1,7 @@
 """The code around a student's file. Every name in it is reserved, so that no macro of theirs can change it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import product
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from grader.model.protocol import Expression, Term
 
 _STACK_KINDS = ("Stacks", "Vectors", "Pointers<::__grader::Stacks>", "Pointers<::__grader::Vectors>")
 _TEXT_KINDS = ("Characters", "Literals", "Strings")
+_SCRIPT = "::__grader::run_script([](auto... __words) -> decltype(__main(__words...)) { return __main(__words...); });"
 _LIBRARY_INCLUDE = re.compile(r"(?m)^[ \t]*#[ \t]*include[ \t]*(<[\w./+-]+>)").findall
 
 
@@ -38,6 +39,11 @@ def kind_of(argument: Expression) -> str:
     if argument[0] is Term.STACK:
         return "stack"
     return "text" if argument[0] is Term.VALUE and isinstance(argument[1], str) else "number"
+
+
+def are_letters(arguments: Iterable[Expression]) -> bool:
+    """Whether every text among them fits in a `char`."""
+    return all(len(each[1].encode()) == 1 for each in arguments if kind_of(each) == "text")
 
 
 def written(expression: Expression, arguments: Iterator[str]) -> str:
@@ -70,11 +76,6 @@ def unit(path: str, texts: list[str], task: Task, manner: Manner, *, with_call: 
     return "\n".join(lines) + "\n"
 
 
-_SCRIPT = (
-    """::__grader::run_script([](auto... __words) -> decltype(__main(__words...)) { return __main(__words...); });"""
-)
-
-
 def _main_macro(text: str, task: Task, manner: Manner) -> str:
     """Unless it is the answer, `main` becomes a template that is never used, so that not even its errors matter."""
     result = "int " * bool(re.search(r"(?m)^main[ \t]*\(", text) and not re.search(r"\b(int|void)\s+main\b", text))
@@ -92,9 +93,9 @@ def _call(task: Task) -> str:
     arguments = list(given(task.call.tree))
     call = written(task.call.tree, (f"__given.{kind_of(each)}({place})" for place, each in enumerate(arguments)))
     kinds = set(map(kind_of, arguments))
-    are_letters = all(len(each[1].encode()) == 1 for each in arguments if kind_of(each) == "text")
+    text_kinds = _TEXT_KINDS if are_letters(arguments) else _TEXT_KINDS[1:]
     ways = product(
-        _STACK_KINDS[: None if "stack" in kinds else 1], _TEXT_KINDS[not are_letters : None if "text" in kinds else 1]
+        _STACK_KINDS if "stack" in kinds else _STACK_KINDS[:1], text_kinds if "text" in kinds else text_kinds[:1]
     )
     choices = ", ".join(f"::__grader::Given<::__grader::{stacks}, ::__grader::{texts}>()" for stacks, texts in ways)
     return f"::__grader::call_first_that_fits([](auto __given) -> decltype({call}) {{ return {call}; }}, {choices});"

@@ -3,7 +3,18 @@
 from grader.common.text import printable
 from grader.exercise.model import Task
 from grader.languages.cpp import harness
-from grader.languages.cpp.outline import POPS, PUSHES, Function, Outline, arguments, callee, receivers, variable, walk
+from grader.languages.cpp.outline import (
+    POPS,
+    PUSHES,
+    Function,
+    Outline,
+    arguments,
+    callee,
+    calls,
+    receivers,
+    variable,
+    walk,
+)
 from grader.model.ending import Edit, Ending
 from grader.model.protocol import Cause, Stop, Term
 from grader.model.report import Frame
@@ -74,7 +85,7 @@ def _moved_on(function: Function) -> set[str]:
 
 
 def _recurses(function: Function) -> bool:
-    return any(callee(node) == function.name for node in walk(function.body))
+    return calls(function.body, function.name)
 
 
 def _does_work(function: Function) -> bool:

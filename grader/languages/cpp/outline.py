@@ -52,6 +52,11 @@ class Outline:
     def line_of(self, file: str, offset: int) -> int:
         return self.sources[file].count(b"\n", 0, offset) + 1
 
+    def text_of(self, node: Node, file: str) -> str:
+        """Empty if a macro has a part in either end."""
+        start, end = span_of(node, file) or (0, 0)
+        return self.sources[file][start:end].decode(errors="replace")
+
     def named(self, name: str) -> list[Function]:
         return [each for each in self.functions if each.name == name]
 
@@ -144,6 +149,10 @@ def callee(node: Node) -> str | None:
     return name
 
 
+def calls(node: Node, name: str) -> bool:
+    return any(callee(each) == name for each in walk(node))
+
+
 def arguments(call: Node) -> list[Node]:
     return list(call["inner"][1 + _calls_an_object(call) :])
 
@@ -156,8 +165,8 @@ def _calls_an_object(node: Node) -> bool:
 
 def receivers(node: Node, members: tuple[str, ...]) -> set[str]:
     """The parameters on which it calls any of these members."""
-    calls = (each for each in walk(node) if each.get("kind") == "MemberExpr" and each.get("name") in members)
-    return {name for each in calls if (name := variable(each["inner"][0]))}
+    used = (each for each in walk(node) if each.get("kind") == "MemberExpr" and each.get("name") in members)
+    return {name for each in used if (name := variable(each["inner"][0]))}
 
 
 def start_of(node: Node, file: str) -> int | None:

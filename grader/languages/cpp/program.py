@@ -11,10 +11,11 @@ from typing import TYPE_CHECKING
 
 from grader.exercise.model import Case, Exercise
 from grader.languages.cpp import harness, toolchain
-from grader.languages.cpp.building import Broken, Builder, Misfit
+from grader.languages.cpp.building import Builder
+from grader.languages.cpp.failures import Broken, Misfit
 from grader.languages.cpp.run import Run
 from grader.languages.program import Variation
-from grader.machines.fuel import Tank, allowance, trial_allowance
+from grader.machines.fuel import allowance, trial_allowance
 from grader.machines.machine import Deadline
 from grader.machines.wasmtime.module import Module
 from grader.model.ending import Ending, Miss, Observation, Survey
@@ -65,8 +66,7 @@ class CppProgram:
         allowed = allowance(self._exercise.limits, case)
         if briefly:
             allowed = allowed._replace(operations=min(allowed.operations, allowed.brief_operations))
-        run = Run(self._exercise, case, allowed, listener, self._reading)
-        run.tank = Tank(allowed, allowed.fuel, allowed.brief_fuel)
+        run = Run(self._exercise, case, allowed, listener, self._reading, is_quick=True)
         ending = self._made(run, self._plain)
         if ending.stop is Stop.FUEL and not briefly:
             ending = self._made(Run(self._exercise, case, allowed, listener, self._reading), self._optimised)
@@ -92,13 +92,13 @@ class CppProgram:
         if variation.by is Way.RETURNING:
             return Ending(Stop.RETURNED)
         if variation.call and call:
-            kinds = (list(map(harness.kind_of, harness.given(each.tree))) for each in (call, variation.call))
-            if next(kinds) != next(kinds):
+            usual, varied = (list(map(harness.kind_of, harness.given(each.tree))) for each in (call, variation.call))
+            if usual != varied:
                 return Ending(Stop.WRONG_SIGNATURE)
         if variation.by:
             reading = reading | {"by": variation.by, "is_loose": True}
-        run = Run(self._exercise, case, trial_allowance(self._exercise.limits, case), listener, reading)
-        run.call = variation.call or call
+        allowed = trial_allowance(self._exercise.limits, case)
+        run = Run(self._exercise, case, allowed, listener, reading, call=variation.call)
         return self._evidence.try_edits(run, case, variation.edits) if variation.edits else self._made(run, self._plain)
 
     def detailed(self, case: Case, ending: Ending) -> Ending:

@@ -5,6 +5,7 @@ Text is only ever inserted, and never a new line, so every mistake here shows as
 
 from collections import defaultdict
 from collections.abc import Iterator
+from enum import IntEnum
 from typing import NamedTuple
 
 from grader.languages.cpp.outline import Function, Node, Outline, bare, span_of, start_of
@@ -14,8 +15,12 @@ MOST_SITES = 8192
 MOST_SHOWN = 6
 LOOPS = ("WhileStmt", "ForStmt", "DoStmt", "CXXForRangeStmt")
 _LABELS = ("CaseStmt", "DefaultStmt", "LabelStmt")
-# Of several insertions at one offset.
-_CLOSING, _MARKING, _EDITING, _OPENING = range(4)
+
+
+class Stage(IntEnum):
+    """The order of several insertions at one offset."""
+
+    CLOSING, MARKING, EDITING, OPENING = range(4)
 
 
 class Site(NamedTuple):
@@ -24,12 +29,19 @@ class Site(NamedTuple):
     number: int
     function: int
     place: Place
-    last_line: int
     node: Node
     start: int
-    is_in_block: bool
     guard: "Site | None"
     """The `if` or loop that it is in."""
+
+    @property
+    def is_expression(self) -> bool:
+        return not self.node["kind"].endswith("Stmt")
+
+    @property
+    def is_simple(self) -> bool:
+        """Whether it is an expression, a declaration or a `return`."""
+        return self.is_expression or self.node["kind"] in ("DeclStmt", "ReturnStmt")
 
 
 class Rewriter:
@@ -54,32 +66,29 @@ class Rewriter:
             texts[file] = b"".join([*pieces, source[done:]]).decode(errors="replace")
         return texts
 
-    def before(self, file: str, offset: int, text: str, stage: int = _EDITING) -> None:
+    def before(self, file: str, offset: int, text: str, stage: Stage = Stage.EDITING) -> None:
         self._insertions[file].append((offset, stage, len(self._insertions[file]), text))
 
     def around(self, file: str, span: tuple[int, int], opening: str, closing: str) -> None:
         """The outer of two must be given first."""
-        self.before(file, span[0], opening, _OPENING)
-        self._insertions[file].append((span[1], _CLOSING, -len(self._insertions[file]), closing))
+        self.before(file, span[0], opening, Stage.OPENING)
+        self._insertions[file].append((span[1], Stage.CLOSING, -len(self._insertions[file]), closing))
 
-    def _site(self, function: int, node: Node, start: int, is_in_block: bool, guard: Site | None) -> Site:
-        file = self.outline.functions[function].place.file
-        span = span_of(node, file)
-        lines = self.outline.line_of(file, start), self.outline.line_of(file, span[1] if span else start)
-        self.sites.append(
-            Site(len(self.sites), function, Place(file, lines[0]), lines[1], node, start, is_in_block, guard)
-        )
+    def _site(self, function: int, place: Place, node: Node, start: int, guard: Site | None) -> Site:
+        self.sites.append(Site(len(self.sites), function, place, node, start, guard))
         return self.sites[-1]
 
     def _function(self, number: int, function: Function) -> None:
         start = function.body["range"]["begin"]["offset"]
-        site = self._site(number, function.body, start, False, None)
-        self.sites[-1] = site._replace(place=function.place)
+        site = self._site(number, function.place, function.body, start, None)
         names = [each.name for each in function.parameters]
         shown = [name for name in names if name and names.count(name) == 1][:MOST_SHOWN]
         added = "".join(f"__frame.add(::__grader::shown({name})); " for name in shown)
         self.before(
-            function.place.file, start + 1, f"::__grader::Frame __frame({number}, {site.number}); {added}", _CLOSING
+            function.place.file,
+            start + 1,
+            f"::__grader::Frame __frame({number}, {site.number}); {added}",
+            Stage.CLOSING,
         )
         self._statement(number, function.body, False, None)
 
@@ -96,9 +105,9 @@ class Rewriter:
         # A macro may stand for several statements, which all begin where it does.
         if start is not None and (file, start) not in self._taken:
             self._taken.add((file, start))
-            site = self._site(function, node, start, is_in_block, guard)
+            site = self._site(function, Place(file, self.outline.line_of(file, start)), node, start, guard)
             mark = f"__frame.at({site.number})"
-            self.before(file, start, f"{mark}; " if is_in_block else f"if ({mark}) {{}} else ", _MARKING)
+            self.before(file, start, f"{mark}; " if is_in_block else f"if ({mark}) {{}} else ", Stage.MARKING)
             if kind in LOOPS:
                 self._mark_each_turn(node, file, start, mark)
         for inner in _inner_statements(node):
@@ -109,7 +118,7 @@ class Rewriter:
         if span := span_of(condition_of(loop), file):
             self.around(file, span, f"({mark}, (", "))")
         elif (body := start_of(next(_inner_statements(loop)), file)) and body != start:
-            self.before(file, body, f"if ({mark}) {{}} else ", _MARKING)
+            self.before(file, body, f"if ({mark}) {{}} else ", Stage.MARKING)
 
 
 def is_loop(node: Node) -> bool:

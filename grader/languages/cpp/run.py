@@ -6,6 +6,7 @@ from enum import IntEnum
 from typing import NoReturn, Protocol
 
 from grader.common.text import printable
+from grader.exercise.calls import Call
 from grader.exercise.model import Case, Exercise
 from grader.languages.cpp import harness
 from grader.languages.cpp.rewriting import MOST_SITES
@@ -69,32 +70,45 @@ class Run:
     shared: Shared
 
     def __init__(
-        self, exercise: Exercise, case: Case, allowed: Allowance, listener: Listener | None, reading: Reading
+        self,
+        exercise: Exercise,
+        case: Case,
+        allowed: Allowance,
+        listener: Listener | None,
+        reading: Reading,
+        *,
+        call: Call | None = None,
+        is_quick: bool = False,
     ) -> None:
-        self.call = exercise.task.call
-        self.switches: Iterable[tuple[int, int]] = ()
-        self.watcher: Watcher | None = None
-        self.most_steps = 0
-        self.tank = Tank(allowed, allowed.fuel)
-        """Those above may be changed before `make`."""
+        """`call` stands in for the exercise's own. A quick try gets its fuel a portion at a time."""
+        self.tank = Tank(allowed, allowed.fuel, allowed.brief_fuel if is_quick else None)
         self.operations: list[str] = []
         """Of moves that have been read from what was printed, and not yet sent."""
         self.ending = Ending(Stop.FORGERY)
-        self.sent = self.fuel_spent = 0
-        self._exercise, self._case, self._allowed, self._listener, self._reading = (
-            exercise,
-            case,
-            allowed,
-            listener,
-            reading,
-        )
+        self.sent = self._fuel_spent = 0
+        self._exercise = exercise
+        self._case = case
+        self._allowed = allowed
+        self._listener = listener
+        self._reading = reading
+        self._call = call or exercise.task.call
         self._alphabet = trace.alphabet(len(exercise.stacks), case.n)
         self._typed = (exercise.task.stdin or "").replace("{n}", str(case.n)).encode().splitlines(keepends=True)
         self._reader: PrintedMoves | None = None
         self._tail, self._written = b"", 0
         self._was_started = self._was_long = False
 
-    def make(self, module: Module, deadline: Deadline) -> Ending:
+    def make(
+        self,
+        module: Module,
+        deadline: Deadline,
+        *,
+        watcher: Watcher | None = None,
+        switches: Iterable[tuple[int, int]] = (),
+        most_steps: int = 0,
+    ) -> Ending:
+        """The options are for a watched build. Each switch comes with its position."""
+        self._watcher, self._switches, self._most_steps = watcher, switches, most_steps
         if self._listener:
             self._listener.restart()
         deadline.check()
@@ -111,7 +125,7 @@ class Run:
         was_long = self._was_long or self.sent > self._allowed.brief_operations or self.ending.stop is Stop.FUEL
         output = shown_output(self._tail.decode(errors="ignore"), self._written)
         return self.ending._replace(
-            output=output, was_started=self._was_started, was_long=was_long, fuel_spent=self.fuel_spent
+            output=output, was_started=self._was_started, was_long=was_long, fuel_spent=self._fuel_spent
         )
 
     # As the module's host
@@ -123,12 +137,12 @@ class Run:
         except ValueError:
             raise Unfit from None
         piles = self._case.puzzle.start
-        shared.stacks, shared.size, shared.most_steps = len(piles), self._case.n, self.most_steps
+        shared.stacks, shared.size, shared.most_steps = len(piles), self._case.n, self._most_steps
         shared.is_recorded = self._reading["by"] is Way.STACKS
         shared.heights[: len(piles)] = list(map(len, piles))
         shared.items[: self._case.puzzle.size] = [item for pile in piles for item in pile]
-        self._give(harness.given(self.call.for_size(self._case.n)) if self.call else ())
-        for switch, position in self.switches:
+        self._give(harness.given(self._call.for_size(self._case.n)) if self._call else ())
+        for switch, position in self._switches:
             shared.choices[switch] = position
         instance.fuel = self.tank.grant
 
@@ -146,8 +160,8 @@ class Run:
                 self._begin()
             elif event == Event.READ:
                 self._type_a_line()
-            elif event == Event.THROW and self.watcher:
-                self.watcher.on_throw(self)
+            elif event == Event.THROW and self._watcher:
+                self._watcher.on_throw(self)
             elif event == Event.END:
                 raise Ended(self._guests_ending())
         except Ended as ended:
@@ -179,8 +193,8 @@ class Run:
         self.ending = ending._replace(
             near_miss=printable(facts.get("near_miss", "")), has_read=facts.get("has_read", True)
         )
-        if self.watcher:
-            self.watcher.on_end(self)
+        if self._watcher:
+            self._watcher.on_end(self)
 
     def _begin(self) -> None:
         self._was_started, reading = True, self._reading
@@ -189,8 +203,8 @@ class Run:
             if self._typed:
                 self._reader.hold_prompts()
                 self._reader.facts["has_read"] = False
-        if self.watcher:
-            self.watcher.on_operations(self, 0)
+        if self._watcher:
+            self._watcher.on_operations(self, 0)
 
     def _type_a_line(self) -> None:
         line, reader = self._typed.pop(0)[: len(self.shared.typed)] if self._typed else b"", self._reader
@@ -198,18 +212,18 @@ class Run:
         self._keep(line)
         if reader and line:
             reader.on_read(not self._typed)
-        elif reader and not self.call and reader.stated and ("total" in reader.facts or not self._reading["total"]):
+        elif reader and not self._call and reader.stated and ("total" in reader.facts or not self._reading["total"]):
             raise Ended(self._returned())  # "Press Enter to finish", or a loop that asks for another size.
 
     def _guests_ending(self) -> Ending:
         shared = self.shared
         stop = next((each for each in _GUESTS_OWN if each.encode() == shared.stop), Stop.FORGERY)
-        if stop is Stop.RETURNED and self.call:
+        if stop is Stop.RETURNED and self._call:
             return self._returned()._replace(
                 total=shared.total if shared.has_total and self._reading["returns_total"] else None
             )
         if stop in (Stop.RETURNED, Stop.EXIT):
-            return Ending(Stop.EXIT) if self.call or shared.total else self._returned()
+            return Ending(Stop.EXIT) if self._call or shared.total else self._returned()
         return Ending(
             stop, self.label(shared.subject), printable(shared.detail.decode(errors="replace")).replace("__2::", "")
         )
@@ -247,14 +261,14 @@ class Run:
         before, self.sent = self.sent, self.sent + len(operations)
         is_wanted = not self._listener or self._listener.feed(operations)
         self._meter(len(operations))
-        if self.watcher:
-            self.watcher.on_operations(self, before)
+        if self._watcher:
+            self._watcher.on_operations(self, before)
         if self.sent > self._allowed.operations or not is_wanted:
             raise Ended(Ending(Stop.OPERATIONS if is_wanted else Stop.DISMISSED))
 
     def _meter(self, operations: int) -> None:
         spent = self.tank.grant - (left := self.instance.fuel)
-        self.fuel_spent += spent
+        self._fuel_spent += spent
         self._was_long |= spent > self._allowed.brief_fuel
         self.instance.fuel = self.tank.settle(left, operations)
 

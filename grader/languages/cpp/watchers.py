@@ -15,7 +15,7 @@ from grader.model.report import CallInProgress, Frame
 
 _FRAME, _ARGUMENT = struct.Struct("<IiIII"), struct.Struct("<ii20s")
 _NUMBER, _CHARACTER, _TRUTH, _TEXT, _STACK = range(1, 6)
-_OUTER, _INNER = 5, 3
+_OUTER, _INNER = 5, 3  # As in Python's guest/frames.py, which the host cannot import.
 _DEEPEST = 100_000
 _BATCH = 8192  # No more operations than this come at once.
 _STALL_FUEL = 300_000_000

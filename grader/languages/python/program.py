@@ -17,20 +17,18 @@ from grader.exercise.model import Case, Exercise
 from grader.languages.program import Variation
 from grader.languages.python.attempt import Attempt
 from grader.languages.python.decoder import Decoder
-from grader.machines.fuel import BRIEF_FUEL, Allowance, allowance, trial_allowance
+from grader.machines.fuel import BRIEF_FUEL, Allowance, allowance, trial_allowance, trial_steps
 from grader.machines.machine import Deadline, Guest, Machine
 from grader.model import trace
 from grader.model.ending import Ending, Miss, Observation, Survey
-from grader.model.protocol import MOST_WARNINGS, Request, Stop, Watch
+from grader.model.protocol import BATCH, MOST_WARNINGS, Request, Stop, Watch
 from grader.model.report import Frame
 from grader.model.trace import Listener
 
 _MOST_SKIPPED_STATEMENTS = 8
-_STEPS_PER_MOVE = 300
 _LIMIT_FUEL = 800_000_000
 _SURVEY_FUEL = 4_000_000_000
 _MOST_TRACED_MOVES = 5000
-_EAGER_OPERATIONS = 4096  # A whole batch.
 _ABRUPT = (Stop.FUEL, Stop.RECURSION, Stop.BLOCKED, Stop.EXIT, Stop.CRASH)
 
 
@@ -72,7 +70,7 @@ class PythonProgram:
             if ending.stop is Stop.FUEL and (proof := self._proved_endless(case, listener, allowed)):
                 ending, self._is_known_to_load = proof, True
                 break
-            eagerly = Watch.EAGERLY, attempt.operations, attempt.operations + _EAGER_OPERATIONS
+            eagerly = Watch.EAGERLY, attempt.operations, attempt.operations + BATCH
             attempt, ending = self._attempt(case, listener, allowed, {"watch": eagerly})
             file, number, line = attempt.statement
             self._is_known_to_load = not (file and _is_abrupt(attempt, ending))
@@ -111,7 +109,7 @@ class PythonProgram:
         if variation.edits:
             request["patches"] = [(edit.place.file, *patch) for edit in variation.edits for patch in edit.patches]
         if variation.call or variation.edits:
-            request["most_steps"] = _STEPS_PER_MOVE * (case.target_moves + 3)
+            request["most_steps"] = trial_steps(case)
         attempt, ending = self._attempt(case, listener, trial_allowance(self._exercise.limits, case), request)
         # Filling the memory takes little fuel and much time, and then a new instance is needed.
         return ending._replace(fuel_spent=attempt.fuel_spent + _LIMIT_FUEL * (ending.stop in (Stop.MEMORY, Stop.FUEL)))
@@ -120,7 +118,7 @@ class PythonProgram:
         return ending
 
     def survey(self, case: Case, *, with_edits: bool) -> Survey:
-        request: Request = {"survey": with_edits, "most_steps": _STEPS_PER_MOVE * (case.target_moves + 3)}
+        request: Request = {"survey": with_edits, "most_steps": trial_steps(case)}
         allowed = allowance(self._exercise.limits, case)
         return self._attempt(case, None, allowed._replace(brief_fuel=_SURVEY_FUEL), request)[0].survey
 

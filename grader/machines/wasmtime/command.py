@@ -23,7 +23,6 @@ class Finished(NamedTuple):
     status: int | None
     written: dict[str, bytearray]
     """By path, and also "stdout" and "stderr"."""
-    fuel_spent: int
 
 
 class Command:
@@ -71,7 +70,7 @@ class Command:
             )
             if system.is_full or (stop is Stop.CRASH and is_starved):
                 stop = Stop.MEMORY
-            return Finished(stop, system.status, system.written, fuel - store.get_fuel())
+            return Finished(stop, system.status, system.written)
 
 
 def _answer(name: str, *arguments: int) -> int | None:
