@@ -11,7 +11,8 @@ from helpers import HIDING, PLATFORM, ROOT, WRONG, exercise, graded, variant, wi
 
 from grader import UsageError, load_exercise
 from grader.grading.grade import grader_error
-from grader.kit import classroom50, gradescope, packing, starter
+from grader.kit import classroom50, gradescope, layout, packing, starter
+from grader.kit.stub import stub
 from grader.languages.installed import python_image
 from grader.languages.python import image
 
@@ -87,3 +88,22 @@ def test_classroom50_gets_whole_numbers_that_add_up(tmp_path):
 def test_classroom50_refuses_hidden_cases(tmp_path):
     with pytest.raises(UsageError, match="publicly"):
         classroom50.bundle(variant(tmp_path, HIDING))
+
+
+def test_a_cpp_stub_includes_the_provided_headers_and_nothing_else(tmp_path):
+    provided = ["pegs.h", "Tower.H", "stack.tpp", "draw.helpers.cpp"]
+    write(tmp_path, dict.fromkeys(provided, "// The course's.\n"))
+    text = stub(variant(tmp_path, f"language: cpp\nprovides: {provided}"))
+    assert [name for name in provided if f'#include "{name}"' in text] == provided[:3]
+
+
+@pytest.mark.parametrize(("argument", "written"), [("True", "1"), ('"\'"', r"'\''"), ("'A'", "'A'"), ("'AB'", '"AB"')])
+def test_a_cpp_stub_writes_its_arguments_in_cpp(argument, written):
+    text = stub(exercise(language="cpp", call=f"solve(n, src, buf, dest, {argument})"))
+    assert f"stacks[2], {written});" in text
+
+
+@pytest.mark.parametrize("name", ["solution.py", "Hanoi.CPP", "hanoi.c++", "hanoi.h"])
+def test_a_submission_that_is_a_file_belongs_to_its_folder(tmp_path, name):
+    assignments = layout.paired(tmp_path, "a/exercise.yaml\nb/exercise.yaml", f"a/{name}\nb/{name}")
+    assert layout.holding(tmp_path / "b", assignments) == assignments[1:]

@@ -4,17 +4,20 @@ import json
 
 from grader.exercise import description
 from grader.exercise.answers import RETURNED
+from grader.exercise.languages import is_header
 from grader.exercise.model import Exercise
-from grader.languages.cpp.harness import given, kind_of, written
+from grader.languages.cpp.harness import are_letters, given, kind_of, written
 from grader.model.protocol import Expression, Term, Way
 
 _HEAD = "#include <iostream>\n#include <stack>\n#include <string>\n{includes}using namespace std;\n"
 _BODY = "    // Your code goes here.\n"
+_RESERVED = {"auto", "default", "delete", "do", "goto", "long", "new", "short", "stack", "this", "union", "using"}
 
 
 def stub(exercise: Exercise) -> str:
     task = exercise.task
-    head = _HEAD.format(includes="".join(f'#include "{each.name}"\n' for each in task.provides if ".h" in each.name))
+    headers = [each.name for each in task.provides if is_header(each.name)]
+    head = _HEAD.format(includes="".join(f'#include "{name}"\n' for name in headers))
     if not task.call:
         reading = "    int n;\n    cin >> n;\n" * ((task.stdin or "").strip() == "{n}")
         return f"{head}\n// {description.how_to_answer(exercise)}\nint main() {{\n{reading}{_BODY}}}\n"
@@ -39,8 +42,8 @@ def _definition(exercise: Exercise) -> str:
 
 def _parameters(exercise: Exercise, arguments: tuple[Expression, ...]) -> str:
     assert exercise.task.call
-    texts = [each[1] for each in given(exercise.task.call.tree) if kind_of(each) == "text"]
-    types = {"stack": "stack<int>&", "number": "int", "text": "char" if all(map(_is_letter, texts)) else "string"}
+    text_type = "char" if are_letters(given(exercise.task.call.tree)) else "string"
+    types = {"stack": "stack<int>&", "number": "int", "text": text_type}
     declared: dict[str, str] = {}
     for place, argument in enumerate(arguments, 1):
         name = "n" if argument[0] is Term.FORMULA else f"argument{place}"
@@ -52,26 +55,17 @@ def _parameters(exercise: Exercise, arguments: tuple[Expression, ...]) -> str:
     return ", ".join(f"{kind} {name}" for name, kind in declared.items())
 
 
-_RESERVED = {"auto", "default", "delete", "do", "goto", "long", "new", "short", "stack", "this", "union", "using"}
-
-
 def _demo(exercise: Exercise) -> str:
     task, case = exercise.task, exercise.demonstration
     assert task.call
     arguments = list(given(call := task.call.for_size(case.n)))
-    are_letters = all(_is_letter(each[1]) for each in arguments if kind_of(each) == "text")
-
-    def literal(argument: Expression) -> str:
-        if argument[0] is Term.STACK:
-            return f"stacks[{argument[1]}]"
-        return repr(argument[1]) if are_letters else json.dumps(argument[1], ensure_ascii=False)
-
+    literals = (_literal(each, as_char=are_letters(arguments)) for each in arguments)
     lines = []
     if task.call.stacks:
         lines.append(f"stack<int> stacks[{len(exercise.stacks)}];  // {', '.join(exercise.stacks)}")
         piles = ((place, ", ".join(map(str, pile))) for place, pile in enumerate(case.puzzle.start) if pile)
         lines += [f"for (int item : {{{items}}}) stacks[{place}].push(item);" for place, items in piles]
-    lines.append(f"{written(call, map(literal, arguments))};")
+    lines.append(f"{written(call, literals)};")
     if task.answer.by is Way.STACKS:
         lines += [
             "for (stack<int>& each : stacks) {",
@@ -84,5 +78,12 @@ def _demo(exercise: Exercise) -> str:
     return f"// This runs when you build the file yourself, and never in the grader.\nint main() {{\n{body}}}\n"
 
 
-def _is_letter(text: str) -> bool:
-    return len(text.encode()) == 1
+def _literal(argument: Expression, *, as_char: bool) -> str:
+    value = argument[1]
+    if argument[0] is Term.STACK:
+        return f"stacks[{value}]"
+    if not isinstance(value, str):
+        return str(int(value))  # It may be True or False.
+    if as_char:
+        return r"'\''" if value == "'" else repr(value)
+    return json.dumps(value, ensure_ascii=False)

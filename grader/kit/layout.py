@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grader.common.errors import UsageError
+from grader.exercise.languages import is_header, language_of
 
 SETTINGS, RECORD = "pytest.ini", ".grader-starter.json"
 
@@ -18,11 +19,8 @@ class Assignment(NamedTuple):
 
     @property
     def folder(self) -> Path:
-        return (
-            self.submission.parent
-            if self.submission.suffix in (".py", ".ipynb", ".cpp", ".cc", ".cxx")
-            else self.submission
-        )
+        name = self.submission.name
+        return self.submission.parent if language_of(name) or is_header(name) else self.submission
 
 
 def paired(root: Path, exercises: str, submissions: str) -> list[Assignment]:
