@@ -130,7 +130,6 @@ def _new(command: _NewCommand) -> None:
         "new", "write an exercise, from your own solution or to start from", "Example:  grader new lab3 --from model.py"
     )
     new.add_argument("folder", type=_path, metavar="DIR", help="where to write it; nothing there is overwritten")
-
     new.add_argument(
         "--from", dest="model", type=_path, metavar="FILE", help="work the exercise out from this solution"
     )

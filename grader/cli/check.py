@@ -17,18 +17,18 @@ from grader.common.files import replacing
 from grader.common.text import printable
 from grader.exercise.languages import implied, is_header
 from grader.exercise.loading import load_exercise
+from grader.feedback.replays import SELF_CHECK_BUDGET
 from grader.grading.grade import grade
 from grader.languages.installed import optimise_python
 from grader.model.protocol import LanguageName
-from grader.model.report import Status
+from grader.model.report import Report, Status
 from grader.render import Context, labels, render
 from grader.submission.reading import read_for_self_check
 from grader.submission.tree import is_source
 
-_REPLAY_STEPS = 9000
 _MANY_MOVES = 500_000
 _BY_SUFFIX = {".json": "json", ".yaml": "yaml", ".yml": "yaml", ".html": "html", ".htm": "html", ".xml": "junit"}
-_MARKS_OF_A_STARTER = ("pytest.ini", ".grader-starter.json")
+_MARKS_OF_A_STARTER = ("pytest.ini", ".grader-starter.json")  # As in kit/layout.py, which is loaded only if need be.
 _EXITS = {Status.PASSED: PASSED, Status.FAILED: FAILED, Status.NOT_RUN: FAILED, Status.GRADER_ERROR: TROUBLE}
 
 
@@ -56,7 +56,8 @@ def run(options: Namespace) -> int:
         is_python = implied(exercise, submission.files) is LanguageName.PYTHON
         if is_python and sum(case.target_moves for case in exercise.cases) > _MANY_MOVES:
             optimise_python()
-        report = grade(submission, exercise, replay_steps=_REPLAY_STEPS * ("html" in formats), on_trace=on_trace)
+        replay_steps = SELF_CHECK_BUDGET if "html" in formats else 0
+        report = grade(submission, exercise, replay_steps=replay_steps, on_trace=on_trace)
         if isinstance(source, Path):
             note = printable(f"Graded against this starter's own {source.as_posix()}.")
             report = replace(report, notes=(*report.notes, note))
@@ -77,14 +78,19 @@ def run(options: Namespace) -> int:
         with Path(summary_file).open("ab") as stream:
             stream.write(summary(report).encode())
     if _Output(None, "text") not in outputs:
-        if report.status is Status.GRADER_ERROR:
-            print(f"grader: {report.findings[0].message}", file=sys.stderr)
-        elif targets and sys.stderr.isatty():
-            said = [f"{labels.score(report)} {report.status}.", *report.notes, f"Wrote {', '.join(map(str, targets))}."]
-            print(printable(" ".join(said)), file=sys.stderr)
+        _say_what_happened(report, targets)
     if min_score is not None and report.score is not None:
         return PASSED if report.score >= min_score else FAILED
     return _EXITS[report.status]
+
+
+def _say_what_happened(report: Report, targets: list[Path]) -> None:
+    """For when the report is not printed as text."""
+    if report.status is Status.GRADER_ERROR:
+        print(f"grader: {report.findings[0].message}", file=sys.stderr)
+    elif targets and sys.stderr.isatty():
+        said = [f"{labels.score(report)} {report.status}.", *report.notes, f"Wrote {', '.join(map(str, targets))}."]
+        print(printable(" ".join(said)), file=sys.stderr)
 
 
 def _what_to_grade(options: Namespace) -> tuple[Path, str | Path]:
@@ -113,13 +119,13 @@ def _min_score(written: str | None, max_score: float) -> float | None:
 def _outputs(names: list[str], chosen: str | None) -> list[_Output]:
     """`--format` decides for one output. Among several it is for those whose names imply none, or is printed."""
     paths = [None if name == "-" else Path(name) for name in names or ["-"]]
-    implied = [_BY_SUFFIX.get(path.suffix.lower()) if path else None for path in paths]
+    by_name = [_BY_SUFFIX.get(path.suffix.lower()) if path else None for path in paths]
     if paths.count(None) > 1:
         raise UsageError("give --output - only once")
     if len(paths) == 1:
-        return [_Output(paths[0], chosen or implied[0] or "text")]
-    outputs = [_Output(path, name or chosen or "text") for path, name in zip(paths, implied, strict=True)]
-    return [*outputs, _Output(None, chosen)] if chosen and all(implied) else outputs
+        return [_Output(paths[0], chosen or by_name[0] or "text")]
+    outputs = [_Output(path, name or chosen or "text") for path, name in zip(paths, by_name, strict=True)]
+    return [*outputs, _Output(None, chosen)] if chosen and all(by_name) else outputs
 
 
 def _protect(inputs: list[Path], outputs: list[Path]) -> None:

@@ -25,17 +25,14 @@ def run(options: Namespace) -> int:
         raise UsageError('--call helps --from, as in --from model.py --call \'hanoi(n, "A", "C", "B")\'')
     files = _from_model(options.model, options.call) if options.model else read_tree(TEMPLATE)
     write_new(options.folder, files | {"exercise.schema.json": SCHEMA.read_bytes()})
+    written = options.folder / FILE_NAME
     if options.model:
         lines = files[FILE_NAME].decode().removeprefix(_EDITOR_HINT).splitlines()
-        print(printable(f"Wrote {options.folder / FILE_NAME}, by which {options.model.name} gets full marks:"))
+        print(printable(f"Wrote {written}, by which {options.model.name} gets full marks:"))
         print("", *(f"  {printable(line)}" for line in lines), "", sep="\n")
         print("Sizes, points and the statement can be changed there. Check your edits with `grader verify`.")
     else:
-        print(
-            printable(
-                f"Wrote {options.folder / FILE_NAME}, a statement and examples. Check your edits with `grader verify`."
-            )
-        )
+        print(printable(f"Wrote {written}, a statement and examples. Check your edits with `grader verify`."))
     return PASSED
 
 
@@ -55,11 +52,16 @@ def _from_model(path: Path, call: str | None) -> dict[str, bytes]:
     settings = {"schema_version": 1, **Inference(model).settings(call)}
     if imported:
         settings["provides"] = list(imported)
-    for flow in (None, False):
-        text = yaml.dump(
-            settings, None, _Dumper, default_flow_style=flow, sort_keys=False, allow_unicode=True, width=200
-        )
-        if not text.startswith("{"):
-            break
+    # Plain lists go on one line. So would the whole file, if it had only plain values.
+    is_nested = any(isinstance(value, list | tuple | dict) for value in settings.values())
+    text = yaml.dump(
+        settings,
+        None,
+        _Dumper,
+        default_flow_style=None if is_nested else False,
+        sort_keys=False,
+        allow_unicode=True,
+        width=200,
+    )
     files = {name: content.encode() for name, content in imported.items()}
     return files | {FILE_NAME: (_EDITOR_HINT + text).encode(), f"examples/passed/{path.name}": path.read_bytes()}

@@ -11,6 +11,8 @@ from grader.languages.program import Program
 from grader.model.ending import Observation
 from grader.model.report import Code, Replay, Step
 
+SELF_CHECK_BUDGET = 9000
+"""The budget when one submission is checked by itself. A class has far less for each."""
 _MOST_PLACED = 4200  # All of a ten-disk tower, even if both tops are lifted for each move.
 _PLACED_OF_A_LONG_CASE = 400
 _STALL_STEPS = 2000  # Finding where code is stuck takes about as long as placing this many.

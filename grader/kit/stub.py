@@ -5,13 +5,7 @@ from grader.exercise.model import Exercise
 from grader.model.protocol import Expression, Term, Way
 
 _BODY = '"""See README.md for the task."""\n# Your code goes here.'
-
-
-def lone_stub(exercise: Exercise) -> str:
-    """For where there is no README.md and no tracked_stack.py beside it, and no way to run a demo."""
-    if not exercise.task.call:
-        return stub(exercise).replace(" See exercise/ for how.", "").replace(" README.md for", "")
-    return "\n\n".join(_definitions(exercise).values()).replace(": Stack", "").replace(" README.md for", "")
+_LONE_BODY = '"""See the task."""\n# Your code goes here.'
 
 
 def stub(exercise: Exercise) -> str:
@@ -21,28 +15,53 @@ def stub(exercise: Exercise) -> str:
 
         return cpp_stub.stub(exercise)
     if task.stdin is not None:
-        reading = "n = int(input())\n" * (task.stdin.strip() == "{n}")
-        return f"# {description.how_to_answer(exercise)}\n{reading}# Your code goes here.\n"
+        return _script(exercise)
     if not task.call:
-        pieces = [_block(f"class {name}:" if name[0].isupper() else f"def {name}(*arguments):") for name in task.names]
-        return "\n\n".join([f"# {description.how_it_is_run(exercise)} See exercise/ for how.\n", *pieces])
-    demo = exercise.demonstration
-    has_stacks = bool(task.call.stacks)
-    lines = [f"# This runs with `python {task.file}`, and never in the grader.", f"n = {demo.n}"]
-    if has_stacks:
-        starts = zip(exercise.stacks, exercise.labels, demo.puzzle.start, strict=True)
+        return _for_a_driver(exercise, f"{description.how_it_is_run(exercise)} See exercise/ for how.", _BODY)
+    imports = ["from tracked_stack import Stack\n"] if task.call.stacks else []
+    return "\n\n".join([*imports, *_definitions(exercise, _BODY, stack_type=": Stack"), _demo(exercise)])
+
+
+def lone_stub(exercise: Exercise) -> str:
+    """In Python, for where there is no README.md and no tracked_stack.py beside it, and no way to run a demo."""
+    if exercise.task.stdin is not None:
+        return _script(exercise)
+    if not exercise.task.call:
+        return _for_a_driver(exercise, description.how_it_is_run(exercise), _LONE_BODY)
+    return "\n\n".join(_definitions(exercise, _LONE_BODY, stack_type=""))
+
+
+def _script(exercise: Exercise) -> str:
+    reading = "n = int(input())\n" if (exercise.task.stdin or "").strip() == "{n}" else ""
+    return f"# {description.how_to_answer(exercise)}\n{reading}# Your code goes here.\n"
+
+
+def _for_a_driver(exercise: Exercise, comment: str, body: str) -> str:
+    heads = (f"class {name}:" if name[0].isupper() else f"def {name}(*arguments):" for name in exercise.task.names)
+    return "\n\n".join([f"# {comment}\n", *(_block(head, body) for head in heads)])
+
+
+def _demo(exercise: Exercise) -> str:
+    task, case = exercise.task, exercise.demonstration
+    assert task.call
+    lines = [f"# This runs with `python {task.file}`, and never in the grader.", f"n = {case.n}"]
+    if task.call.stacks:
+        starts = zip(exercise.stacks, exercise.labels, case.puzzle.start, strict=True)
         lines += [f"{name} = Stack({list(items)}, {_quoted(label)})" for name, label, items in starts]
     lines.append(f"print({task.call})" if task.answer.by is Way.RETURNING else str(task.call))
     if task.answer.by is Way.STACKS:
         lines.append(f"print({', '.join(f'{_quoted(name)}, {name}' for name in exercise.stacks)})")
-    pieces = [*_definitions(exercise).values(), _block('if __name__ == "__main__":', "\n".join(lines))]
-    return "\n\n".join(["from tracked_stack import Stack\n"] * has_stacks + pieces)
+    return _block('if __name__ == "__main__":', "\n".join(lines))
 
 
-def _definitions(exercise: Exercise) -> dict[str, str]:
+def _definitions(exercise: Exercise, body: str, stack_type: str) -> list[str]:
     """A function or a class for each of the student's names."""
     call = exercise.task.call
     assert call
+
+    def function(name: str, called: Expression, *first: str, result: str = "") -> str:
+        return _block(f"def {name}({_parameters(exercise, called, stack_type, *first)}){result}:", body)
+
     functions: dict[str, str] = {}
     methods: dict[str, list[str]] = {}
     for _, callee, *_ in (calls := call.calls):
@@ -52,25 +71,25 @@ def _definitions(exercise: Exercise) -> dict[str, str]:
     for each in reversed(calls):
         callee = each[1]
         if callee[0] is Term.NAME and callee[1] in methods:
-            methods[callee[1]] += [_block(f"def __init__({_parameters(exercise, each, 'self')}):")] * any(each[2:])
+            methods[callee[1]] += [function("__init__", each, "self")] if any(each[2:]) else []
         elif callee[0] is Term.NAME:
-            functions[callee[1]] = _block(f"def {callee[1]}({_parameters(exercise, each)}){_result(exercise)}:")
+            functions[callee[1]] = function(callee[1], each, result=_result(exercise))
         elif callee[0] is Term.ATTRIBUTE and callee[1][0] is Term.NAME:
-            methods[callee[1][1]].append(_block(f"@staticmethod\ndef {callee[2]}({_parameters(exercise, each)}):"))
+            methods[callee[1][1]].append(f"@staticmethod\n{function(callee[2], each)}")
         elif callee[0] is Term.ATTRIBUTE and callee[1][0] is Term.CALL and callee[1][1][0] is Term.NAME:
-            methods[callee[1][1][1]].append(_block(f"def {callee[2]}({_parameters(exercise, each, 'self')}):"))
+            methods[callee[1][1][1]].append(function(callee[2], each, "self"))
     functions |= {name: _block(f"class {name}:", "\n".join(bodies)) for name, bodies in methods.items()}
-    return {name: functions.get(name) or _block(f"class {name}:") for name in call.names}
+    return [functions.get(name) or _block(f"class {name}:", body) for name in dict.fromkeys(call.names)]
 
 
-def _parameters(exercise: Exercise, call: Expression, *first: str) -> str:
+def _parameters(exercise: Exercise, call: Expression, stack_type: str, *first: str) -> str:
     parameters = dict.fromkeys(first, "")
     for place, argument in enumerate(call[2], 1):
         name, kind = f"argument{place}", ""
         if argument[0] is Term.FORMULA and "n" in argument[1]:
             name, kind = "n", ": int"
         elif argument[0] is Term.STACK:
-            name, kind = exercise.stacks[argument[1]], ": Stack"
+            name, kind = exercise.stacks[argument[1]], stack_type
         elif argument[0] is Term.VALUE and str(argument[1]) in exercise.labels:
             name = exercise.stacks[exercise.labels.index(str(argument[1]))]
         parameters[f"{name}{place}" if name in parameters or name in dict(call[3]) else name] = kind
@@ -82,7 +101,7 @@ def _result(exercise: Exercise) -> str:
     return "" if answer.by is Way.RETURNING or answer.total else " -> None"
 
 
-def _block(head: str, body: str = _BODY) -> str:
+def _block(head: str, body: str) -> str:
     return "\n".join([head, *(f"    {line}".rstrip() for line in body.splitlines())]) + "\n"
 
 

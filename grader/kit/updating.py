@@ -21,6 +21,7 @@ from grader.kit.contents import EXERCISE_PATH, cut_to_sizes, from_template
 from grader.kit.packing import WHEELS, wheel
 from grader.kit.record import Origin, Record
 from grader.kit.starter import TOP, Folders, inside
+from grader.model.protocol import LanguageName
 from grader.render.statement import statement
 
 # The first release kept no record. These are its workflow, its tracked_stack.py, and its README after the statement.
@@ -59,7 +60,7 @@ def _terms(exercise: Exercise) -> dict[str, str]:
     return {
         "sizes": ranges(case.n for case in exercise.cases if not case.hidden),
         "call": str(exercise.settings.get("call", "(none)")),
-        "language": "C++" if exercise.task.is_cpp else "Python",
+        "language": (exercise.task.language or LanguageName.PYTHON).title_case,
     }
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from markupsafe import Markup
 
-_PAGES = Path(__file__).parent / "pages"
+PAGES = Path(__file__).parent / "pages"
 
 
 def page(name: str, /, **values: object) -> str:
@@ -25,7 +25,7 @@ def script_digest(name: str) -> str:
 @cache
 def _load(name: str) -> tuple[Template, dict[str, object]]:
     environment = Environment(
-        loader=FileSystemLoader(_PAGES),
+        loader=FileSystemLoader(PAGES),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
@@ -33,7 +33,7 @@ def _load(name: str) -> tuple[Template, dict[str, object]]:
         auto_reload=False,
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    files = (_PAGES / file for file in (f"{name}.js", "common.css", f"{name}.css"))
+    files = (PAGES / file for file in (f"{name}.js", "common.css", f"{name}.css"))
     script, common, own = (file.read_text("utf-8") if file.exists() else "" for file in files)
     if name == "report":  # A class has thousands of these, so they go without indents and comments.
         script = re.sub(r"(?m)^ *(//.*\n)?", "", script)

@@ -7,6 +7,7 @@ from typing import Any
 
 from grader.exercise.document import FILE_NAME, Document
 from grader.exercise.loading import build
+from grader.feedback.replays import SELF_CHECK_BUDGET
 from grader.grading.grade import grade, grader_failure
 from grader.languages.python.program import PythonProgram
 from grader.machines.browser.instance import BrowserMachine, Copy
@@ -16,7 +17,6 @@ from grader.submission.model import Submission
 from grader.submission.reading import assemble
 from grader.submission.tree import File
 
-_REPLAY_STEPS = 9000
 _STUCK = "the clock stopped the code before it had used its fuel. It may be in an endless loop, or this device is slow"
 
 
@@ -29,7 +29,7 @@ class Checker:
 
     def check(self, files: str) -> str:
         submission = self._assembled({name: text.encode(errors="replace") for name, text in json.loads(files).items()})
-        return _shown(grade(submission, self._exercise, replay_steps=_REPLAY_STEPS, language=self._language))
+        return _shown(grade(submission, self._exercise, replay_steps=SELF_CHECK_BUDGET, language=self._language))
 
     def stuck(self) -> str:
         """For the page to keep, and to show if it has to end the worker."""
@@ -66,9 +66,8 @@ def _shown(report: Report) -> str:
 
 def _marks(finding: Finding) -> list[dict[str, object]]:
     said = {(finding.file, finding.line): [finding.message, finding.rule]}
-    said.setdefault((finding.cause_file, finding.cause_line) if finding.cause_file else next(iter(said)), []).append(
-        finding.hint
-    )
+    cause = (finding.cause_file, finding.cause_line) if finding.cause_file else (finding.file, finding.line)
+    said.setdefault(cause, []).append(finding.hint)
     return [
         {"file": file, "line": line, "severity": finding.severity, "message": " ".join(filter(None, sentences))}
         for (file, line), sentences in said.items()

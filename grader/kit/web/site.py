@@ -23,11 +23,10 @@ from grader.kit.packing import zipped
 from grader.kit.stub import lone_stub
 from grader.kit.web import pyodide
 from grader.machines.fuel import submission_seconds
-from grader.render.html import script_digest
+from grader.render.html import PAGES, script_digest
 from grader.render.statement import statement
 
 _HERE = Path(__file__).parent
-_PAGES = PACKAGE / "render" / "pages"
 _LIBRARIES = ("jinja2", "markupsafe")
 _RUN_IN_THE_WORKER = re.compile(
     r"(?!exercise/template/|machines/wasmtime/|languages/cpp/)"
@@ -84,7 +83,7 @@ def files(exercise: Exercise, own_pyodide: dict[str, bytes] | None) -> dict[str,
     return {
         **static,
         "index.html": _page(static["index.html"], exercise, settings, "" if own_pyodide else pyodide.CDN),
-        "page.css": (_PAGES / "common.css").read_bytes() + static["page.css"],
+        "page.css": (PAGES / "common.css").read_bytes() + static["page.css"],
         **{path.name: path.read_bytes() for path in sorted((PACKAGE / "machines" / "browser").glob("*.js"))},
         "codemirror.js": (_HERE / "codemirror" / "codemirror.js").read_bytes(),
         "grader.zip": python,

@@ -11,12 +11,7 @@ from wasmtime.component import Component, Func, Linker
 
 from grader.machines.machine import CHARACTER_FUEL, Deadline, Trap
 from grader.machines.wasmtime import system, threads
-from grader.machines.wasmtime.engine import (
-    load,
-    new_engine,
-    reason_for,
-    require_room,
-)
+from grader.machines.wasmtime.engine import load, new_engine, reason_for, require_room
 from grader.model.protocol import Stop
 
 _preparing = threading.Lock()
