@@ -36,7 +36,7 @@ def main(work):
         ours, theirs = side_by_side(
             7,
             partial(once, [grader, "check", source], status=status),
-            partial(once, ["sh", "-c", f"g++ {name} && ./a.out"], cwd=work),
+            partial(once, ["sh", "-c", f"g++ {name} && (./a.out || [ {status} = 1 ])"], cwd=work),
         )
         times = f"{ours.seconds:7.2f} s{ours.megabytes:5.0f}{theirs.seconds:7.2f} s"
         print(f"{name:26}{times}{ours.seconds / theirs.seconds:7.2f}")

@@ -104,17 +104,21 @@ void __cxa_rethrow() {
 namespace __grader {
 
 void describe_uncaught() {
-  const char *type = abi::__cxa_demangle(caught->type->name(), nullptr, nullptr, nullptr);
+  // The library's demangler would be half of every program, and a plain class's name needs only its length removed.
+  const char *name = caught->type->name();
+  bool is_std = !strncmp(name, "St", 2);
+  name += 2 * is_std;
+  const char *type = isdigit(*name) ? name + strspn(name, "0123456789") : "exception";
   try {
     throw;
   } catch (const std::bad_alloc &) {
     end("memory");
   } catch (const std::exception &error) {
-    fault("threw %s(\"%.150s\"), and nothing caught it", type, error.what());
+    fault("threw %s%.50s(\"%.150s\"), and nothing caught it", is_std ? "std::" : "", type, error.what());
   } catch (const char *text) {
     fault("threw \"%.150s\", and nothing caught it", text);
   } catch (...) {
-    fault("threw a value of type %.100s, and nothing caught it", type);
+    fault("threw something, and nothing caught it");
   }
 }
 

@@ -180,6 +180,9 @@ void move_top(std::vector<int> &from, std::vector<int> &to) {
 
 }  // namespace __grader
 
+template int &std::vector<int>::emplace_back<const int &>(const int &);
+template int &std::vector<int>::emplace_back<int>(int &&);
+
 using IntStack = std::stack<int>;
 
 IntStack::stack() {}

@@ -1,6 +1,10 @@
 // std::stack<int>, kept in a vector, which is where operations are recorded. Its members are compiled once, in runtime.cpp.
 #pragma once
 
+// Growing a vector is half of the time that a plain solution takes to compile.
+extern template int &std::vector<int>::emplace_back<const int &>(const int &);
+extern template int &std::vector<int>::emplace_back<int>(int &&);
+
 template <>
 class std::stack<int, std::deque<int>> {
  public:
