@@ -3,6 +3,7 @@
 import ast
 import builtins
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from grader.exercise.formulas import evaluate
@@ -31,7 +32,7 @@ class Call(NamedTuple):
         return self._replace(arguments=tuple(self.arguments[place] for place in order), tree=tree)
 
     def for_size(self, n: int) -> Expression:
-        return tuple(_with_numbers(self.tree, n))
+        return _for_size(self, n)
 
     @property
     def calls(self) -> list[Expression]:
@@ -96,6 +97,11 @@ def _terms(tree: Any) -> Iterator[Expression]:
     for part in tree:
         if isinstance(part, tuple):
             yield from _terms(part)
+
+
+@lru_cache(maxsize=256)
+def _for_size(call: Call, n: int) -> Expression:
+    return tuple(_with_numbers(call.tree, n))
 
 
 def _with_numbers(tree: Any, n: int) -> Any:
