@@ -15,7 +15,7 @@ from grader.exercise.model import Exercise
 from grader.model.report import Code
 from grader.submission.model import Refused, Submission
 from grader.submission.reading import assemble, own_files
-from grader.submission.tree import LINK, File, Folder, Link, Node, is_source
+from grader.submission.tree import LINK, File, Folder, Link, Node, file_in_memory, is_source
 
 CODE, OLDER = "read as code", "an older attempt"
 _UNRELATED = "not work for this exercise"
@@ -134,7 +134,7 @@ class Reader:
                 code = typed.code_in(self._student.site.typed_text(text), self._exercise.task.is_cpp)
                 self.fates[file] = CODE if code else "text with no code in it"
                 if code:
-                    yield typed.STEM + self._suffix, _in_memory(file.path, code.encode())
+                    yield typed.STEM + self._suffix, file_in_memory(file.path, code.encode())
 
     def _usable(self, top: Node, name: str) -> Iterator[tuple[str, File]]:
         found = list(top.walk()) if isinstance(top, Folder) else [(name, top)]
@@ -162,10 +162,6 @@ class Reader:
             inside = [(f"{archives.stem(path)}/{inner}", _own(path, file)) for inner, file in self._usable(folder, "")]
             yield from inside
             yield from self._unpack([pair for pair in inside if is_archive(pair[0])], opener, depth + 1)
-
-
-def _in_memory(path: str, content: bytes) -> File:
-    return File(path, len(content), lambda most: content[:most])
 
 
 def _own(archive: str, file: File) -> File:

@@ -52,7 +52,7 @@ def set_in(exercise: Exercise, language: LanguageName) -> Exercise:
 def obstacle_to(task: Task, requires: Iterable[str]) -> tuple[str, str] | None:
     """The key that cannot be honoured in the task's language, and why."""
     language = task.language or LanguageName.PYTHON
-    if language_of(task.file) is not language and not (language is LanguageName.CPP and is_header(task.file)):
+    if not is_code(task.file, language):
         return "file", f"{task.file} is not the name of a {language.title_case} file; change `file` or `language`"
     if other := next((each.name for each in task.provides if not is_code(each.name, language)), None):
         return "provides", f"it provides {other}, which is not {language.title_case}"

@@ -47,6 +47,11 @@ def allowance(limits: Limits, case: Case) -> Allowance:
     )
 
 
+def brief_allowance(limits: Limits, case: Case) -> Allowance:
+    allowed = allowance(limits, case)
+    return allowed._replace(operations=min(allowed.operations, allowed.brief_operations))
+
+
 def trial_allowance(limits: Limits, case: Case) -> Allowance:
     """For a changed program, which can easily be endless."""
     brief = limits._replace(fuel=BRIEF_FUEL, operations=_TRIAL_OPERATIONS)

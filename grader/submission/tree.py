@@ -53,6 +53,10 @@ class File(Node):
         self.modified = modified
 
 
+def file_in_memory(path: str, content: bytes) -> File:
+    return File(path, len(content), lambda most: content[:most])
+
+
 class Link(Node):
     """Or a pipe, a device or the like."""
 

@@ -15,7 +15,7 @@ from grader.model.report import Finding, Report
 from grader.render import labels, render
 from grader.submission.model import Submission
 from grader.submission.reading import assemble
-from grader.submission.tree import File
+from grader.submission.tree import file_in_memory
 
 _STUCK = "the clock stopped the code before it had used its fuel. It may be in an endless loop, or this device is slow"
 
@@ -48,14 +48,10 @@ class Checker:
         return json.dumps({"files": renamed if len(renamed) == len(texts) else texts})
 
     def _assembled(self, contents: dict[str, bytes]) -> Submission:
-        files = [(name, File(name, len(content), partial(_start, content))) for name, content in contents.items()]
+        files = [(name, file_in_memory(name, content)) for name, content in contents.items()]
         if len(files) == 1:
             return assemble(files[0][0], files, self._exercise, are_named=True)
         return assemble("your files", files, self._exercise)
-
-
-def _start(content: bytes, most: int) -> bytes:
-    return content[:most]
 
 
 def _shown(report: Report) -> str:

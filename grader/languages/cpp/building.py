@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 
 from grader.common.errors import GraderError
-from grader.common.text import listed, printable
+from grader.common.text import printable
 from grader.exercise.model import Exercise
 from grader.languages.cpp import compiling, harness, sources, toolchain
 from grader.languages.cpp.compiling import Rejected
@@ -49,7 +49,7 @@ class Builder:
         strays: dict[str, Broken] = {}
         while True:
             manner = self._manner
-            for name in self._units[len(objects) + len(strays) :]:
+            for name in self._units[1:]:
                 try:
                     objects.append(self._adapted(name))
                 except Broken as broken:
@@ -163,6 +163,4 @@ class Builder:
             if mention := re.search(rf"\b{re.escape(name)}\b", text):
                 line = text.count("\n", 0, mention.start()) + 1
                 return Broken(self._syntax_error(Error(f"'{name}' is declared, but never defined", file, line)))
-        return GraderError(
-            f"the C++ library lacks something that the code needs ({printable(listed([name or said[:200]]))})"
-        )
+        return GraderError(f"the C++ library lacks something that the code needs ({printable(name or said[:200])})")

@@ -15,7 +15,7 @@ from grader.languages.cpp.building import Builder
 from grader.languages.cpp.failures import Broken, Misfit
 from grader.languages.cpp.run import Run
 from grader.languages.program import Variation
-from grader.machines.fuel import allowance, trial_allowance
+from grader.machines.fuel import allowance, brief_allowance, trial_allowance
 from grader.machines.machine import Deadline
 from grader.machines.wasmtime.module import Module
 from grader.model.ending import Ending, Miss, Observation, Survey
@@ -63,9 +63,7 @@ class CppProgram:
         """Nothing is running."""
 
     def run(self, case: Case, listener: Listener, *, briefly: bool = False) -> Ending:
-        allowed = allowance(self._exercise.limits, case)
-        if briefly:
-            allowed = allowed._replace(operations=min(allowed.operations, allowed.brief_operations))
+        allowed = (brief_allowance if briefly else allowance)(self._exercise.limits, case)
         run = Run(self._exercise, case, allowed, listener, self._reading, is_quick=True)
         ending = self._made(run, self._plain)
         if ending.stop is Stop.FUEL and not briefly:

@@ -17,7 +17,7 @@ from grader.exercise.model import Case, Exercise
 from grader.languages.program import Variation
 from grader.languages.python.attempt import Attempt
 from grader.languages.python.decoder import Decoder
-from grader.machines.fuel import BRIEF_FUEL, Allowance, allowance, trial_allowance, trial_steps
+from grader.machines.fuel import BRIEF_FUEL, Allowance, allowance, brief_allowance, trial_allowance, trial_steps
 from grader.machines.machine import Deadline, Guest, Machine
 from grader.model import trace
 from grader.model.ending import Ending, Miss, Observation, Survey
@@ -55,9 +55,7 @@ class PythonProgram:
         self._guest, self._is_used = None, False
 
     def run(self, case: Case, listener: Listener, *, briefly: bool = False) -> Ending:
-        allowed = allowance(self._exercise.limits, case)
-        if briefly:
-            allowed = allowed._replace(operations=min(allowed.operations, allowed.brief_operations))
+        allowed = (brief_allowance if briefly else allowance)(self._exercise.limits, case)
         while True:
             was_fresh = not self._guest or self._is_used
             attempt, ending = self._attempt(case, listener, allowed, {})
