@@ -88,7 +88,8 @@ def test_an_inherited_statement_names_nothing_that_no_longer_applies(tmp_path):
     ],
 )
 def test_an_exercise_that_is_worked_out_grades_as_the_authors_own(cli, tmp_path, name):
-    assert cli("new", tmp_path / "new", "--from", ASSIGNMENTS / name / "right.py").status == 0
+    provides = ["--provides", ASSIGNMENTS / name / "announce.py"] if name == "supplied-module" else []
+    assert cli("new", tmp_path / "new", "--from", ASSIGNMENTS / name / "right.py", *provides).status == 0
     assert "Examples: 1 of 1" in cli("verify", tmp_path / "new").out
     ours, theirs = load_exercise(tmp_path / "new"), load_exercise(ASSIGNMENTS / name)
     for path in (ASSIGNMENTS / name).glob("*.py"):
@@ -151,3 +152,20 @@ def test_verify_refuses_requirements_that_nothing_can_meet(cli, tmp_path):
 def test_a_models_own_demo_is_no_part_of_its_answer(cli, tmp_path):
     model = f"{PLAN}def hanoi(n, x, y, z):\n    {shown('{a} to {b}', 'x, y, z')}\nhanoi(3, 'A', 'B', 'C')\n"
     assert cli("new", tmp_path / "new", "--from", write(tmp_path, {"model.py": model}) / "model.py").status == 0
+
+
+def test_a_models_own_modules_are_not_handed_to_students(cli, tmp_path):
+    model = "import hanoi\ndef solve(n, src, buf, dest):\n    hanoi.solve(n, src, buf, dest)\n"
+    write(tmp_path, {"model.py": model, "hanoi.py": CORRECT})
+    made = cli("new", tmp_path / "new", "--from", tmp_path / "model.py")
+    assert "--provides hanoi.py" in made.out
+    exercise = load_exercise(tmp_path / "new")
+    assert exercise.task.provides == ()
+    assert graded(model, exercise).score == 0
+    assert "Examples: 1 of 1" in cli("verify", tmp_path / "new").out
+
+
+def test_the_model_itself_cannot_be_provided(cli, tmp_path):
+    model = write(tmp_path, {"model.py": CORRECT}) / "model.py"
+    result = cli("new", tmp_path / "new", "--from", model, "--provides", model)
+    assert (result.status, "students get" in result.err) == (2, True)

@@ -133,6 +133,14 @@ def _new(command: _NewCommand) -> None:
     new.add_argument(
         "--from", dest="model", type=_path, metavar="FILE", help="work the exercise out from this solution"
     )
+    new.add_argument(
+        "--provides",
+        type=_path,
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="with --from, a module that students are given; may be repeated",
+    )
     new.add_argument("--call", metavar="CALL", help="how to call it, if that cannot be worked out")
 
 
