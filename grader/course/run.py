@@ -200,7 +200,7 @@ def _grade_members(
         for job, mark in finished:
             marks[job.number] = mark or marker.fail(job, "its process died twice")
             on_progress(len(marks), len(everyone))
-    marks = _doubting_a_wrong_download(marks)
+    marks = _doubting_a_wrong_exercise(marks)
     graded = []
     for number, member in enumerate(everyone):
         mark, stem = marks[number], stems[number]
@@ -212,13 +212,21 @@ def _grade_members(
     return graded
 
 
-def _doubting_a_wrong_download(marks: dict[int, Mark]) -> dict[int, Mark]:
-    codes = [mark.code for mark in marks.values() if mark.score is not None]
-    if len(codes) < _TOO_MANY_TO_BE_CHANCE or not {Code.MISSING_FUNCTION, Code.WRONG_SIGNATURE}.issuperset(codes):
+def _doubting_a_wrong_exercise(marks: dict[int, Mark]) -> dict[int, Mark]:
+    """Where the class as a whole does not fit the exercise, no zero is given."""
+    scored = [mark for mark in marks.values() if mark.score is not None]
+    if len(scored) < _TOO_MANY_TO_BE_CHANCE:
         return marks
-    why = "Nobody's code fits the call: check --exercise and --call, and that this is the right download."
+    misfits = [mark for mark in scored if mark.code in (Code.MISSING_FUNCTION, Code.WRONG_SIGNATURE)]
+    if 2 * len(misfits) > len(scored):
+        sign = "Most of the class's code does not fit the call"
+    elif not any(mark.score for mark in scored):
+        sign = "Nobody scores above 0"
+    else:
+        return marks
+    why = f"{sign}: check --exercise and --call, and that this is the right download."
     doubt = Mark(Ungraded.NEEDS_LOOK, None, why)
-    return {number: mark if mark.score is None else doubt for number, mark in marks.items()}
+    return {number: doubt if mark.score == 0 else mark for number, mark in marks.items()}
 
 
 def _origin(everyone: list[Student]) -> str:

@@ -154,6 +154,9 @@ def test_no_cell_is_wrong_and_nobody_is_passed_over(grade, tmp_path, site, is_ex
     column = next(place for row in rows for place, cell in enumerate(row) if cell.startswith("Hanoi"))
     results = run.table("grades.csv")
     senders = [person for person in everyone if person.scores]
+    if len(senders) >= 3 and not any(person.scores[-1] for person in senders):
+        assert {row["status"] for row in results} == {"needs-look"}  # The exercise may be the wrong one.
+        return
     assert sorted(int(row["score"]) for row in results) == sorted(person.scores[-1] for person in senders)
     likenesses = Counter(person.either_way for person in everyone)
     numbers = {person.number: person for person in listed}

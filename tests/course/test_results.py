@@ -152,3 +152,23 @@ def test_moves_in_other_words_are_listed(cli, tmp_path):
     folder = write(tmp_path / "class", {"ada.py": source.format("Move disk"), "bo.py": source.format("Move disc")})
     said = cli("grade", folder, "--exercise", "hanoi-printed", "--out", tmp_path / "out", "--jobs", 1).err
     assert "other words, which earn nothing (1):\n    bo\n" in said
+
+
+@pytest.mark.parametrize("odd_one", ["def hanoi(:", "def solve(n, a, b, c): pass", CORRECT])
+def test_one_odd_student_does_not_hide_that_the_exercise_is_wrong(grade, odd_one):
+    others = {f"{name}.py": f"def hanoi(n, a, b, c): print('{name}')" for name in ("ada", "bob", "cy")}
+    run = grade(others | {"dee.py": odd_one})
+    assert run.scores == {**dict.fromkeys(("ada", "bob", "cy", "dee"), "needs-look")} | (
+        {"dee": 100} if odd_one == CORRECT else {}
+    )
+    assert "--exercise" in run.needs
+
+
+def test_a_class_in_which_nobody_scores_gets_no_zeros(grade):
+    run = grade({f"{name}.py": f"def solve(n, a, b, c): print('{name}')" for name in ("ada", "bob", "cy")})
+    assert set(run.scores.values()) == {"needs-look"}
+
+
+def test_a_few_misnamed_functions_are_the_students_own(grade):
+    run = grade({"ada.py": CORRECT, "bob.py": CORRECT, "cy.py": "def f(): pass", "dee.py": "def g(): pass"})
+    assert run.scores == {"ada": 100, "bob": 100, "cy": 0, "dee": 0}
