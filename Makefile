@@ -19,7 +19,7 @@ lint: .venv/ready-to-test
 
 # Makes the web page's copy of CodeMirror again, from the versions in its lock file.
 editor:
-	cd grader/kit/web/codemirror && npm ci && npm run build && rm -r node_modules
+	cd grader/platforms/web/codemirror && npm ci && npm run build && rm -r node_modules
 
 .venv/ready: pyproject.toml
 	$(PYTHON) -m venv .venv

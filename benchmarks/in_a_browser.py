@@ -14,7 +14,7 @@ from browsers import launch, until
 from test_web import Host
 
 from grader import load_exercise
-from grader.kit.web import pyodide
+from grader.platforms.web import pyodide
 
 # From the click until the new report is in its frame.
 CHECK = """

@@ -4,14 +4,14 @@
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from grader.common.errors import UsageError
+    from grader.core.report import Report
     from grader.exercise.loading import load_exercise
     from grader.grading.grade import check
-    from grader.model.report import Report
 
 __all__ = ["Report", "UsageError", "check", "load_exercise"]
 
 _HOMES = {
-    "Report": "model.report",
+    "Report": "core.report",
     "UsageError": "common.errors",
     "check": "grading.grade",
     "load_exercise": "exercise.loading",

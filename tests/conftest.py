@@ -7,9 +7,9 @@ from hypothesis import settings
 
 from grader.cli import main
 from grader.common import cache
+from grader.core.report import Report
 from grader.languages.installed import PYTHON_MACHINE, optimise_python, python_image
-from grader.machines.wasmtime import engine
-from grader.model.report import Report
+from grader.sandbox.wasmtime import engine
 
 pytest_plugins = ["pytester"]
 
@@ -81,4 +81,6 @@ def short_fuse(tmp_path):
 def light_wheel(monkeypatch):
     """For starters that are never installed: the real wheel is 14 MB."""
     for module in ("starter", "updating"):
-        monkeypatch.setattr(f"grader.kit.{module}.wheel", lambda: ("vendor/stack_grader-9+k1-py3-none-any.whl", b"new"))
+        monkeypatch.setattr(
+            f"grader.platforms.{module}.wheel", lambda: ("vendor/stack_grader-9+k1-py3-none-any.whl", b"new")
+        )

@@ -1,10 +1,10 @@
 """A Program with no sandbox behind it, for testing grading and feedback."""
 
+from grader.core import trace
+from grader.core.ending import Edit, Ending, Observation, Survey
+from grader.core.protocol import Stop
+from grader.core.report import Frame
 from grader.grading.grade import grade
-from grader.model import trace
-from grader.model.ending import Edit, Ending, Observation, Survey
-from grader.model.protocol import Stop
-from grader.model.report import Frame
 from grader.submission.model import Submission
 
 RETURNED = Ending(Stop.RETURNED, entry="solution.py", was_started=True)

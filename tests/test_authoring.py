@@ -7,8 +7,8 @@ import yaml
 from helpers import CORRECT, EXAMPLES, ROOT, graded, variant, write
 
 from grader import check, load_exercise
-from grader.kit import starter
-from grader.render.statement import statement
+from grader.formats.statement import statement
+from grader.platforms import starter
 
 ASSIGNMENTS = ROOT / "tests/cases/assignments"
 PAGE = (ROOT / "docs/authoring.md").read_text("utf-8")

@@ -6,7 +6,7 @@ import pytest
 from helpers import exercise, graded, variant
 
 from grader import check
-from grader.render import render
+from grader.formats import render
 
 LINES = [
     "def solve(n, src, buf, dest):",

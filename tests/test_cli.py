@@ -10,9 +10,9 @@ import pytest
 import yaml
 from helpers import CORRECT, HANOI, REPORT_SCHEMA, ROOT, WRONG, command, parsed_report, run, variant_file, write
 
+from grader.core.protocol import Cause
+from grader.core.report import CaseStatus, Code, Status
 from grader.languages.installed import python_image
-from grader.model.protocol import Cause
-from grader.model.report import CaseStatus, Code, Status
 
 STORED = ROOT / "tests" / "stored"
 

@@ -10,9 +10,9 @@ from helpers import ROOT, exercise, graded, run, variant, write
 
 from grader import UsageError, check, load_exercise
 from grader.exercise.document import shipped_names
-from grader.kit import starter
+from grader.formats import render
 from grader.languages.cpp import compiling, package
-from grader.render import render
+from grader.platforms import starter
 
 pytestmark = pytest.mark.cpp
 

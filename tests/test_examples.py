@@ -5,7 +5,7 @@ from helpers import EXAMPLES, ROOT, example_report, exercise
 from grader import check
 from grader.authoring.verify import Example
 from grader.exercise.document import shipped_names
-from grader.render import Context, render
+from grader.formats import Context, render
 
 EXPECTED = yaml.safe_load((ROOT / "tests" / "expected.yaml").read_text())
 EVERY_EXAMPLE = sorted(path.relative_to(EXAMPLES).as_posix() for path in EXAMPLES.glob("*/*/[!._]*"))

@@ -9,14 +9,14 @@ from hypothesis import strategies as st
 from grader import UsageError, load_exercise
 from grader.authoring.verify import prove
 from grader.common.text import ranges
+from grader.core import points
 from grader.exercise import notation
 from grader.exercise.document import shipped_names
 from grader.exercise.loading import open_document
 from grader.exercise.model import Limits
 from grader.exercise.schema import SCHEMA
-from grader.kit.contents import exercise_files
-from grader.model import points
-from grader.render import FORMATS, render
+from grader.formats import FORMATS, render
+from grader.platforms.contents import exercise_files
 
 
 @pytest.mark.parametrize(
@@ -57,9 +57,9 @@ def test_a_statement_gives_the_rules_of_the_file(cli):
 def test_no_exercise_is_named_in_the_judge_or_the_renderers():
     package = ROOT / "grader"
     sources = [
-        *package.glob("judging/*.py"),
-        *package.glob("render/*.py"),
-        *package.glob("render/pages/*"),
+        *package.glob("core/*.py"),
+        *package.glob("formats/*.py"),
+        *package.glob("formats/pages/*"),
         *package.glob("feedback/*.py"),
     ]
     assert [path for path in sources if re.search("(?i)hanoi|sort-stack", path.read_text("utf-8"))] == []

@@ -6,9 +6,9 @@ from itertools import permutations
 import pytest
 from helpers import CORRECT, HANOI, LONG, ROOT, WRONG, correct_after, exercise, graded, with_body
 
-from grader.model.protocol import Cause
-from grader.model.report import CaseStatus, Code
-from grader.render import Context, render
+from grader.core.protocol import Cause
+from grader.core.report import CaseStatus, Code
+from grader.formats import Context, render
 
 BASE_CASE_ONE, ITERATIVE, TOP_POP_PUSH = (
     (HANOI / "passed" / name).read_text() for name in ("base_case_one.py", "iterative.py", "top_pop_push.py")

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 from helpers import CORRECT, EXAMPLES, LONG, correct_after, exercise, graded, variant, with_body
 
-from grader.machines.fuel import Tank, allowance, submission_seconds
+from grader.core.fuel import Tank, allowance, submission_seconds
 
 ADJACENT = (EXAMPLES / "hanoi-adjacent/passed/recursive.py").read_text()
 DRAWING = (

@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grader.common.errors import GraderError
+from grader.core.ending import Edit, Ending, Place
+from grader.core.protocol import Cause, Stop
 from grader.feedback import explain
-from grader.model.ending import Edit, Ending, Place
-from grader.model.protocol import Cause, Stop
 
 SLOW = RETURNED._replace(was_long=True)
 BEHAVIOURS = {

@@ -12,7 +12,7 @@ import pytest
 from helpers import CORRECT, ENDLESS, PLATFORM, ROOT, WRONG, first_release_starter, run, with_body, write, zipped
 
 from grader.cli import main
-from grader.kit.packing import wheel
+from grader.platforms.packing import wheel
 
 pytestmark = pytest.mark.installs
 
@@ -170,5 +170,5 @@ def test_classroom50_runs_the_real_script(cli, tmp_path, wheels):
         assert (result["schema"], result["max-score"]) == ("classroom50/result/v1", 100)
         assert (result["review"], (checkout / "ran").exists()) == (PLATFORM["COMMIT_URL"], False)
         shutil.rmtree(checkout)
-        arguments = ["-I", "-m", "grader.kit.classroom50", bundle / "exercise"]
+        arguments = ["-I", "-m", "grader.platforms.classroom50", bundle / "exercise"]
     shutil.rmtree(tmp_path)

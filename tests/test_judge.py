@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.judging.judge import Judge
-from grader.model import shortest, trace
-from grader.model.puzzle import Puzzle
-from grader.model.report import Code
+from grader.core import shortest, trace
+from grader.core.judge import Judge
+from grader.core.puzzle import Puzzle
+from grader.core.report import Code
 
 
 @st.composite

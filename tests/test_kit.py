@@ -11,10 +11,10 @@ from helpers import HIDING, PLATFORM, ROOT, WRONG, exercise, graded, variant, wi
 
 from grader import UsageError, load_exercise
 from grader.grading.grade import grader_error
-from grader.kit import classroom50, gradescope, layout, packing, starter
-from grader.kit.stub import stub
 from grader.languages.installed import python_image
 from grader.languages.python import image
+from grader.languages.python.stub import stub
+from grader.platforms import classroom50, gradescope, layout, packing, starter
 
 
 def test_a_kit_carries_the_image_of_an_edited_guest_and_no_builder(tmp_path, monkeypatch):

@@ -6,10 +6,10 @@ from functools import partial
 
 import pytest
 
+from grader.core import trace
+from grader.core.ending import Ending
+from grader.core.protocol import HOSTS_OWN, Stop
 from grader.languages.python.decoder import Decoder, Malformed
-from grader.model import trace
-from grader.model.ending import Ending
-from grader.model.protocol import HOSTS_OWN, Stop
 
 decode = partial(Decoder({"solution.py": ""}).decode, alphabet=trace.alphabet(3, 4))
 NASTY = "\x1b[2J\x07\0\ud800" + "x" * 30_000

@@ -11,8 +11,8 @@ from helpers import CORRECT, EXAMPLES, HANOI, LONG, WRONG, correct_after, exerci
 from selenium.webdriver import Keys
 from selenium.webdriver.support.select import Select
 
+from grader.formats import render
 from grader.grading.grade import grade
-from grader.render import render
 from grader.submission.reading import read_submission
 
 LIFTS = (HANOI / "passed" / "looks_by_lifting.py").read_text()

@@ -7,7 +7,7 @@ import sys
 import pytest
 from helpers import CORRECT, HIDING, WRONG, exercise, variant, variant_file, write
 
-from grader.kit import starter
+from grader.platforms import starter
 
 pytestmark = pytest.mark.usefixtures("light_wheel")
 OWN_TEST = {"tests/test_mine.py": "def test_mine(): pass"}
@@ -37,7 +37,7 @@ def test_the_plugin_gives_one_test_a_case_and_the_feedback_once(pytester):
 
 def test_the_plugin_loads_nothing_where_it_is_not_asked_for(pytester):
     loaded = "sorted(name for name in sys.modules if name.startswith(('grader', 'wasmtime')))"
-    pytester.makepyfile(f"import sys\ndef test_it(): assert {loaded} == ['grader', 'grader.pytest_plugin']")
+    pytester.makepyfile(f"import sys\ndef test_it(): assert {loaded} == ['grader', 'grader.platforms', 'grader.platforms.pytest_plugin']")
     pytester.runpytest_subprocess().assert_outcomes(passed=1)
 
 

@@ -30,9 +30,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader import UsageError, check
+from grader.core.protocol import Cause, Stop
+from grader.formats import FORMATS, render
 from grader.languages.installed import PYTHON_MACHINE
-from grader.model.protocol import Cause, Stop
-from grader.render import FORMATS, render
 
 EMIT = "from wit_world import emit"
 

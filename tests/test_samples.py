@@ -5,7 +5,7 @@ import yaml
 from helpers import ROOT, exercise
 
 from grader import check
-from grader.render import FORMATS, render
+from grader.formats import FORMATS, render
 
 CASES = ROOT / "tests" / "cases"
 SAMPLES = {

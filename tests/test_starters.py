@@ -10,7 +10,7 @@ import yaml
 from helpers import CORRECT, EXAMPLES, HIDING, WRONG, first_release_starter, variant_file, write
 
 from grader import check, load_exercise
-from grader.render import FORMATS
+from grader.formats import FORMATS
 
 CYCLIC = (EXAMPLES / "hanoi-cyclic/passed/two_functions.py").read_text()
 WORKFLOW = ".github/workflows/grade.yml"

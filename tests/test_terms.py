@@ -8,11 +8,11 @@ from helpers import CORRECT, HANOI, WRONG, correct_after, graded, variant, with_
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.judging.hand import HandJudge
-from grader.model import shortest, trace
-from grader.model.ending import Miss
-from grader.model.protocol import Requirement
-from grader.model.puzzle import Puzzle
+from grader.core import shortest, trace
+from grader.core.ending import Miss
+from grader.core.hand import HandJudge
+from grader.core.protocol import Requirement
+from grader.core.puzzle import Puzzle
 
 LOOP = (HANOI / "passed/iterative.py").read_text()
 PLAY = "def solve(n, *s):\n    for a, b in {}:\n        s[b].push(s[a].pop())\n"

@@ -17,11 +17,11 @@ from helpers import CORRECT, ENDLESS, command, graded, parsed_report, run, varia
 from grader import check
 from grader.common import cache as image
 from grader.common.errors import GraderError
+from grader.core.protocol import Stop
 from grader.languages.installed import python_image
-from grader.machines.machine import Deadline, Trap
-from grader.machines.wasmtime import engine, instance
-from grader.machines.wasmtime.engine import new_engine
-from grader.model.protocol import Stop
+from grader.sandbox.machine import Deadline, Trap
+from grader.sandbox.wasmtime import engine, instance
+from grader.sandbox.wasmtime.engine import new_engine
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals or permissions")
 

@@ -30,7 +30,7 @@ from helpers import (
 from selenium.webdriver import ActionChains, Keys
 
 from grader.exercise.document import shipped_names
-from grader.kit.web import pyodide, site
+from grader.platforms.web import pyodide, site
 from grader.submission.reading import read_submission
 
 HIDING = "sizes: 1-2\n# 4711 is the secret\ncases:\n  - {sizes: 5, hidden: true, seed: 4711}"

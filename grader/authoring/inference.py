@@ -16,17 +16,17 @@ from typing import Any, NamedTuple
 from grader.authoring import patterns
 from grader.common.errors import UsageError
 from grader.common.text import listed
+from grader.core.fuel import submission_seconds
+from grader.core.outcome import Outcome, judged
+from grader.core.protocol import LanguageName, Way
+from grader.core.report import Status
 from grader.exercise.calls import parse_call
 from grader.exercise.document import extending
 from grader.exercise.loading import build, load_exercise
 from grader.exercise.model import CourseFile, Exercise
 from grader.grading.grade import grade
-from grader.judging.outcome import Outcome, judged
 from grader.languages.installed import language
-from grader.machines.fuel import submission_seconds
-from grader.machines.machine import Deadline
-from grader.model.protocol import LanguageName, Way
-from grader.model.report import Status
+from grader.sandbox.machine import Deadline
 from grader.submission.model import Submission
 
 Settings = dict[str, Any]

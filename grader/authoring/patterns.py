@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from itertools import permutations
 from typing import NamedTuple
 
+from grader.core import trace
+from grader.core.judge import Judge
 from grader.exercise.model import Case
-from grader.judging.judge import Judge
-from grader.model import trace
 
 
 class Wording(NamedTuple):

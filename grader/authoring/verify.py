@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grader.common.errors import GraderError, UsageError
+from grader.core import shortest
+from grader.core.protocol import Cause, Requirement
+from grader.core.report import Code, Report, Status
 from grader.exercise.document import Document
 from grader.exercise.languages import is_header
 from grader.exercise.model import Exercise
 from grader.grading.grade import check, grade
-from grader.model import shortest
-from grader.model.protocol import Cause, Requirement
-from grader.model.report import Code, Report, Status
 from grader.submission.model import Submission
 from grader.submission.tree import is_ignored, is_source
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from grader.common.errors import UsageError
-from grader.render import FORMATS
+from grader.formats import FORMATS
 
 # A fixed width spares every run the import that asks the terminal for its own.
 _FORMATTER = partial(RawDescriptionHelpFormatter, width=100, max_help_position=30)

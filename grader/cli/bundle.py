@@ -9,9 +9,9 @@ from grader.common.errors import UsageError
 from grader.common.files import write_new
 from grader.common.text import printable
 from grader.exercise.loading import load_exercise
-from grader.kit import classroom50, gradescope
-from grader.kit.contents import cut_to_sizes
-from grader.kit.web import site
+from grader.platforms import classroom50, gradescope
+from grader.platforms.contents import cut_to_sizes
+from grader.platforms.web import site
 
 
 def run(options: Namespace) -> int:

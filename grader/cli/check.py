@@ -15,20 +15,23 @@ from grader.cli import FAILED, PASSED, TROUBLE
 from grader.common.errors import UsageError
 from grader.common.files import replacing
 from grader.common.text import printable
+from grader.core.protocol import LanguageName
+from grader.core.report import Report, Status
 from grader.exercise.languages import implied, is_header
 from grader.exercise.loading import load_exercise
 from grader.feedback.replays import SELF_CHECK_BUDGET
+from grader.formats import Context, labels, render
 from grader.grading.grade import grade
 from grader.languages.installed import optimise_python
-from grader.model.protocol import LanguageName
-from grader.model.report import Report, Status
-from grader.render import Context, labels, render
 from grader.submission.reading import read_for_self_check
 from grader.submission.tree import is_source
 
 _MANY_MOVES = 500_000
 _BY_SUFFIX = {".json": "json", ".yaml": "yaml", ".yml": "yaml", ".html": "html", ".htm": "html", ".xml": "junit"}
-_MARKS_OF_A_STARTER = ("pytest.ini", ".grader-starter.json")  # As in kit/layout.py, which is loaded only if need be.
+_MARKS_OF_A_STARTER = (
+    "pytest.ini",
+    ".grader-starter.json",
+)  # As in platforms/layout.py, which is loaded only if need be.
 _EXITS = {Status.PASSED: PASSED, Status.FAILED: FAILED, Status.NOT_RUN: FAILED, Status.GRADER_ERROR: TROUBLE}
 
 
@@ -50,7 +53,7 @@ def run(options: Namespace) -> int:
         streams = {target: files.enter_context(_opened(target)) for target in targets}
         on_trace = None
         if options.trace:
-            from grader.render import trace_lines
+            from grader.formats import trace_lines
 
             on_trace = partial(trace_lines.write, files.enter_context(_opened(options.trace)), exercise)
         is_python = implied(exercise, submission.files) is LanguageName.PYTHON
@@ -73,7 +76,7 @@ def run(options: Namespace) -> int:
             else:
                 sys.stdout.write(text)
     if "github" in formats and (summary_file := os.environ.get("GITHUB_STEP_SUMMARY")):
-        from grader.render.as_github import summary
+        from grader.formats.as_github import summary
 
         with Path(summary_file).open("ab") as stream:
             stream.write(summary(report).encode())

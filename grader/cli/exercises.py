@@ -5,7 +5,7 @@ from argparse import Namespace
 from grader.cli import PASSED
 from grader.exercise.document import shipped_names
 from grader.exercise.loading import load_exercise
-from grader.render.statement import statement
+from grader.formats.statement import statement
 
 
 def run(options: Namespace) -> int:

@@ -14,13 +14,13 @@ from typing import Any
 from grader.cli import PASSED, TROUBLE
 from grader.common.errors import UsageError
 from grader.common.text import counted, printable, without_ci_commands
+from grader.core.report import Status
 from grader.course import results, sites
 from grader.course.deciding import Ungraded
 from grader.course.overview import Notice
 from grader.course.pool import usable_cores
 from grader.course.run import Request, Summary, grade_course
 from grader.exercise.loading import load_exercise
-from grader.model.report import Status
 
 _MOST_LISTED = 20
 _MOST_JOBS = 60  # Windows can wait on no more pipes than that.

@@ -11,11 +11,11 @@ from grader.cli import PASSED
 from grader.common.errors import UsageError
 from grader.common.files import read_tree, write_new
 from grader.common.text import printable
+from grader.core.protocol import LanguageName
 from grader.exercise.document import FILE_NAME, TEMPLATE
 from grader.exercise.languages import language_of
 from grader.exercise.loading import load_exercise
 from grader.exercise.schema import SCHEMA
-from grader.model.protocol import LanguageName
 from grader.submission.reading import read_with_imports
 
 _EDITOR_HINT = f"# yaml-language-server: $schema={SCHEMA.with_suffix('.schema.json').name}\n"

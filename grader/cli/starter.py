@@ -9,8 +9,8 @@ from grader.common.errors import UsageError
 from grader.common.files import write_atomically, write_new
 from grader.common.text import listed, printable
 from grader.exercise.loading import load_exercise
-from grader.kit import starter, updating
-from grader.kit.contents import cut_to_sizes
+from grader.platforms import starter, updating
+from grader.platforms.contents import cut_to_sizes
 
 
 def run(options: Namespace) -> int:

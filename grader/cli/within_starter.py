@@ -10,7 +10,7 @@ from pathlib import Path
 
 from grader.common.errors import UsageError
 from grader.common.text import listed, printable
-from grader.kit import layout
+from grader.platforms import layout
 
 
 def default(path: str | None) -> layout.Assignment | None:

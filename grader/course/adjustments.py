@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from grader.common.errors import UsageError
 from grader.common.text import printable, shorten
+from grader.core import points
 from grader.course.names import squeezed
 from grader.course.sheet.form import Row
 from grader.course.sheet.tables import open_tables
-from grader.model import points
 
 _HEADER_WITHIN = 30
 _LONGEST_COMMENT = 5000

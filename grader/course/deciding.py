@@ -8,11 +8,11 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from grader.common.text import listed
+from grader.core.protocol import Word
+from grader.core.report import Code, Report
 from grader.course.download import typed
 from grader.course.work import Version, Work
 from grader.exercise.model import Exercise
-from grader.model.protocol import Word
-from grader.model.report import Code, Report
 from grader.submission.model import Submission
 
 _MOST_RIVALS = 8

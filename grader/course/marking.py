@@ -5,14 +5,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grader.common.text import printable
+from grader.core.report import Report, Severity, Status
 from grader.course.adjustments import Adjustment
 from grader.course.deciding import Decider, Decision, Doubt, Ungraded
 from grader.course.results import STUDENTS
 from grader.course.work import Work
 from grader.exercise.model import Exercise
+from grader.formats import Adjusted, Context, html, labels, render
 from grader.grading.grade import grade, grader_failure
-from grader.model.report import Report, Severity, Status
-from grader.render import Adjusted, Context, html, labels, render
 
 # The headline's case always has its lines. This much more covers one of three items, and the moves alone of the rest.
 _REPLAY_STEPS = 14

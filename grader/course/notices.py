@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
+from grader.core.protocol import Cause
+from grader.core.report import Status
 from grader.course.deciding import Ungraded
 from grader.course.gradebook.filling import Filled
 from grader.course.gradebook.reading import Sheet
 from grader.course.members import Class
 from grader.course.overview import Notice, Result
-from grader.model.protocol import Cause
-from grader.model.report import Status
 
 _UNGRADED = {
     Status.GRADER_ERROR: ("The grader failed", "Mend what is named, and run again."),

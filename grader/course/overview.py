@@ -9,12 +9,12 @@ from statistics import fmean, median
 from typing import NamedTuple
 
 from grader.common.text import printable
+from grader.core import points
 from grader.course import names
 from grader.course.marking import Mark
 from grader.course.members import Member
 from grader.exercise.model import Exercise
-from grader.model import points
-from grader.render import html
+from grader.formats import html
 from grader.submission.tree import Folder, Node
 
 _BANDS = 10

@@ -9,6 +9,9 @@ from typing import NamedTuple
 
 from grader.common.errors import GraderError, UsageError
 from grader.common.text import listed
+from grader.core.fuel import submission_seconds
+from grader.core.protocol import LanguageName
+from grader.core.report import Code
 from grader.course import feedback_zip, marking, members, notices, overview, pool, results, sites, students, work
 from grader.course.adjustments import read_adjustments
 from grader.course.deciding import Ungraded
@@ -26,10 +29,7 @@ from grader.exercise import languages
 from grader.exercise.document import FILE_NAME
 from grader.exercise.model import Exercise
 from grader.languages.installed import prepare_for_long_work
-from grader.machines.fuel import submission_seconds
-from grader.machines.machine import SLOWEST_MACHINE
-from grader.model.protocol import LanguageName
-from grader.model.report import Code
+from grader.sandbox.machine import SLOWEST_MACHINE
 from grader.submission.model import Refused
 from grader.submission.tree import Folder, Node, is_source
 

@@ -6,13 +6,13 @@ from contextlib import ExitStack, suppress
 from typing import NamedTuple
 
 from grader.common.errors import GraderError
+from grader.core.report import Code
 from grader.course.download import archives, typed
 from grader.course.download.archives import Damaged, Opener, is_archive
 from grader.course.sites.site import Part, Role
 from grader.course.students import Attempt, Student
 from grader.exercise.languages import SUFFIXES, implied, is_code
 from grader.exercise.model import Exercise
-from grader.model.report import Code
 from grader.submission.model import Refused, Submission
 from grader.submission.reading import assemble, own_files
 from grader.submission.tree import LINK, File, Folder, Link, Node, file_in_memory, is_source

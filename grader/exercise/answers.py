@@ -5,7 +5,7 @@ from itertools import pairwise
 from string import Formatter
 from typing import NamedTuple
 
-from grader.model.protocol import Reading, Way
+from grader.core.protocol import Reading, Way
 
 RETURNED = "returned"
 _NUMBER = r"\d{1,20}"

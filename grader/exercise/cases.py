@@ -6,11 +6,11 @@ from math import inf
 from typing import Any
 
 from grader.common.errors import UsageError
+from grader.core import points, shortest
+from grader.core.puzzle import Position, Puzzle
 from grader.exercise import formulas, layouts, notation
 from grader.exercise.document import Document
 from grader.exercise.model import Case, Key, Limits
-from grader.model import points, shortest
-from grader.model.puzzle import Position, Puzzle
 
 _MOST_CASES = 500
 _SAMPLE_SIZES = (1, 2, 3, 4)

@@ -1,9 +1,9 @@
 """Sentences about an exercise that both its statement and its feedback use."""
 
 from grader.common.text import counted
+from grader.core.protocol import Requirement, Way
 from grader.exercise.answers import RETURNED
 from grader.exercise.model import Case, Exercise, Withheld
-from grader.model.protocol import Requirement, Way
 
 _STACK_OPERATIONS = (
     "A stack offers push(x) or append(x), pop(), peek() or top(), is_empty(), size() and name. "

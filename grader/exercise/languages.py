@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from grader.common.errors import UsageError
+from grader.core.protocol import Expression, LanguageName, Requirement, Term, Way
 from grader.exercise.model import Exercise, Task
-from grader.model.protocol import Expression, LanguageName, Requirement, Term, Way
 
 _HEADERS = (".h", ".hpp", ".hh", ".hxx", ".tpp", ".ipp")
 SUFFIXES = {

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from grader.core.puzzle import Position
 from grader.exercise.notation import stack_number
-from grader.model.puzzle import Position
 
 
 def lay_out(layout: dict[str, Any], stacks: tuple[str, ...], n: int, seed: str) -> Position:

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from grader.common.errors import UsageError
 from grader.common.text import printable
+from grader.core import points
+from grader.core.protocol import Cause, LanguageName, Requirement
 from grader.exercise.cases import CaseMaker
 from grader.exercise.document import FILE_NAME, Document, locate, read
 from grader.exercise.model import Case, Exercise, Withheld
 from grader.exercise.task import read_task
-from grader.model import points
-from grader.model.protocol import Cause, LanguageName, Requirement
 
 _REQUIRED = ("stacks", "goal", "points")
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from grader.core import points
+from grader.core.protocol import Cause, LanguageName, Requirement, Way
+from grader.core.puzzle import Position, Puzzle
 from grader.exercise.answers import Answer
 from grader.exercise.calls import Call
-from grader.model import points
-from grader.model.protocol import Cause, LanguageName, Requirement, Way
-from grader.model.puzzle import Position, Puzzle
 
 _BYTES_PER_MOVE = 128
 

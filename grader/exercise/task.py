@@ -4,12 +4,12 @@ import re
 from pathlib import Path
 from unicodedata import normalize
 
+from grader.core.protocol import LanguageName, Term, Way
 from grader.exercise import answers, languages
 from grader.exercise.answers import RETURNED, Answer
 from grader.exercise.calls import Call, parse_call
 from grader.exercise.document import WAYS_TO_RUN, Document
 from grader.exercise.model import Case, CourseFile, Key, Task
-from grader.model.protocol import LanguageName, Term, Way
 
 _MOST_FILE_BYTES = 2**20
 _LITERAL_BACKSLASH = "here \\n is a backslash and an n, since YAML reads it as a new line only in double quotes"

@@ -8,15 +8,15 @@ import re
 from functools import partial
 from itertools import permutations, takewhile
 
+from grader.core import trace
+from grader.core.ending import MoveLine, Place
+from grader.core.outcome import LIMITS, LOAD_FAILURES, Outcome, judged
+from grader.core.program import Program, Variation
+from grader.core.protocol import Blocker, Cause, Way
+from grader.core.report import Code
 from grader.exercise.model import Case, Exercise
 from grader.feedback.diagnosis import Diagnosis
 from grader.feedback.search import Repair, Search
-from grader.judging.outcome import LIMITS, LOAD_FAILURES, Outcome, judged
-from grader.languages.program import Program, Variation
-from grader.model import trace
-from grader.model.ending import MoveLine, Place
-from grader.model.protocol import Blocker, Cause, Way
-from grader.model.report import Code
 
 _DESTINATION = re.compile(r"(?i:dest|dst|target|goal)|to(?![a-z])")
 _OTHER_WAYS = {Way.STACKS: Cause.USES_STACKS, Way.PRINTING: Cause.PRINTS_ONLY, Way.RETURNING: Cause.RETURNS_MOVES}

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from grader.model.ending import MoveLine, Place
-from grader.model.protocol import Cause
+from grader.core.ending import MoveLine, Place
+from grader.core.protocol import Cause
 
 
 class Diagnosis(NamedTuple):

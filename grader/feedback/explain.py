@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from grader.common.text import counted, printable, shorten
+from grader.core.ending import BAD_MOVES, Ending, Miss
+from grader.core.outcome import LIMITS, LOAD_FAILURES, Outcome
+from grader.core.report import CaseStatus, Code, Finding, Frame, Report, Severity, Status
 from grader.exercise import description
 from grader.exercise.model import Exercise
 from grader.feedback import hints, wording
 from grader.feedback.investigate import Problem, stuck_after
-from grader.judging.outcome import LIMITS, LOAD_FAILURES, Outcome
-from grader.model.ending import BAD_MOVES, Ending, Miss
-from grader.model.report import CaseStatus, Code, Finding, Frame, Report, Severity, Status
 
 
 def explained(

@@ -1,11 +1,11 @@
 """What to say of each cause. A hint asks a question about the line, and never gives the edit."""
 
 from grader.common.text import plural
+from grader.core.ending import MoveLine
+from grader.core.outcome import Outcome
+from grader.core.protocol import Blocker, Cause, Stop, Way
 from grader.exercise.model import Exercise
 from grader.feedback.diagnosis import Diagnosis
-from grader.judging.outcome import Outcome
-from grader.model.ending import MoveLine
-from grader.model.protocol import Blocker, Cause, Stop, Way
 
 _ASKED = {
     Way.STACKS: "How could it make them on the stacks, with pop and push?",

@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
+from grader.core.ending import Observation
+from grader.core.outcome import LIMITS, Outcome
+from grader.core.program import Program
+from grader.core.report import Code
 from grader.exercise.model import Exercise
+from grader.feedback import waste
 from grader.feedback.diagnosis import Diagnosis
-from grader.judging import waste
-from grader.judging.outcome import LIMITS, Outcome
-from grader.languages.program import Program
-from grader.model.ending import Observation
-from grader.model.report import Code
 
 _MOST_PROBLEMS = 6
 _HAS_NO_LINE_YET = (*LIMITS, Code.RECURSION_LIMIT, Code.ABORTED)

@@ -3,13 +3,13 @@
 The operations are already known, so they cost only room. Lines need another run under a watcher.
 """
 
+from grader.core.ending import Observation
+from grader.core.outcome import LIMITS, LOAD_FAILURES, Outcome
+from grader.core.program import Program
+from grader.core.report import Code, Replay, Step
 from grader.exercise.model import Exercise
 from grader.feedback import explain, investigate
 from grader.feedback.investigate import Problem
-from grader.judging.outcome import LIMITS, LOAD_FAILURES, Outcome
-from grader.languages.program import Program
-from grader.model.ending import Observation
-from grader.model.report import Code, Replay, Step
 
 SELF_CHECK_BUDGET = 9000
 """The budget when one submission is checked by itself. A class has far less for each."""

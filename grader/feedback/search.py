@@ -4,12 +4,12 @@ from functools import partial
 from itertools import chain, zip_longest
 from typing import NamedTuple
 
+from grader.core.ending import Edit
+from grader.core.outcome import Outcome, judged
+from grader.core.program import Program, Variation
+from grader.core.protocol import Cause
+from grader.core.report import Code
 from grader.exercise.model import Case
-from grader.judging.outcome import Outcome, judged
-from grader.languages.program import Program, Variation
-from grader.model.ending import Edit
-from grader.model.protocol import Cause
-from grader.model.report import Code
 
 _FUEL = 8_000_000_000
 _TRIAL_FUEL = 4_000_000  # What a run costs the host.

@@ -1,15 +1,15 @@
 """What happened and which rule it breaks, for each code."""
 
 from grader.common.text import counted, listed, plural
+from grader.core.ending import Ending
+from grader.core.judge import Violation
+from grader.core.outcome import Outcome
+from grader.core.protocol import Requirement, Stop, Way
+from grader.core.puzzle import Position
+from grader.core.report import Code
 from grader.exercise import description
 from grader.exercise.answers import RETURNED
 from grader.exercise.model import Exercise
-from grader.judging.judge import Violation
-from grader.judging.outcome import Outcome
-from grader.model.ending import Ending
-from grader.model.protocol import Requirement, Stop, Way
-from grader.model.puzzle import Position
-from grader.model.report import Code
 
 TOP_LEVEL_HINT = 'Put demo code under `if __name__ == "__main__":`, which the grader does not run.'
 MISSED = {

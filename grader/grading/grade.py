@@ -9,23 +9,22 @@ from pathlib import Path
 
 from grader.common.errors import GraderError
 from grader.common.text import printable
+from grader.core import points
+from grader.core.ending import Miss
+from grader.core.fuel import submission_seconds
+from grader.core.grade import Runner
+from grader.core.outcome import LOAD_FAILURES, Outcome
+from grader.core.program import Language, Program
+from grader.core.protocol import LanguageName, Stop
+from grader.core.report import CaseStatus, Code, Finding, Report, Severity, Status
+from grader.core.score import Terms, case_report
 from grader.exercise import languages
 from grader.exercise.description import hidden_note, withheld_note
 from grader.exercise.loading import load_exercise
 from grader.exercise.model import Case, Exercise
-from grader.feedback import explain, investigate, replays, wording
+from grader.feedback import explain, investigate, replays, waste, wording
 from grader.grading import terms
-from grader.grading.runner import Runner
-from grader.grading.scoring import Terms, case_report
-from grader.judging import waste
-from grader.judging.outcome import LOAD_FAILURES, Outcome
-from grader.languages.program import Language, Program
-from grader.machines.fuel import submission_seconds
-from grader.machines.machine import Deadline
-from grader.model import points
-from grader.model.ending import Miss
-from grader.model.protocol import LanguageName, Stop
-from grader.model.report import CaseStatus, Code, Finding, Report, Severity, Status
+from grader.sandbox.machine import Deadline
 from grader.submission.model import Refused, Submission
 from grader.submission.reading import read_submission
 

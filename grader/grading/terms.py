@@ -2,12 +2,12 @@
 
 from functools import partial
 
+from grader.core.ending import Miss
+from grader.core.outcome import Outcome, judged
+from grader.core.program import Program
+from grader.core.protocol import Cause, Requirement
+from grader.core.score import Terms
 from grader.exercise.model import Exercise
-from grader.grading.scoring import Terms
-from grader.judging.outcome import Outcome, judged
-from grader.languages.program import Program
-from grader.model.ending import Miss
-from grader.model.protocol import Cause, Requirement
 
 # One odd and one even, since code may take another path for each. They are the same whichever sizes are graded.
 _INSPECTED_SIZES = (5, 4)

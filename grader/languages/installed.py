@@ -5,11 +5,11 @@ from functools import partial
 from pathlib import Path
 
 from grader.common.errors import GraderError
-from grader.languages.program import Language
+from grader.core.program import Language
+from grader.core.protocol import LanguageName
 from grader.languages.python import image
-from grader.machines.wasmtime import engine
-from grader.machines.wasmtime.instance import WasmtimeMachine
-from grader.model.protocol import LanguageName
+from grader.sandbox.wasmtime import engine
+from grader.sandbox.wasmtime.instance import WasmtimeMachine
 
 
 def python_image() -> Path:

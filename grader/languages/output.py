@@ -3,8 +3,8 @@
 import re
 
 from grader.common.text import printable_lines, without_ci_commands
+from grader.core.ending import Output
 from grader.languages.printed import without_colour
-from grader.model.ending import Output
 
 KEPT_BYTES = 2000
 

@@ -9,8 +9,8 @@ from itertools import permutations
 from typing import Any, NoReturn, Protocol
 from unicodedata import normalize
 
-from grader.model import protocol
-from grader.model.protocol import Reading, Stop, Way
+from grader.core import protocol
+from grader.core.protocol import Reading, Stop, Way
 
 _LONGEST_LINE = 1000
 _MOST_REMEMBERED = 5000

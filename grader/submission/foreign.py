@@ -2,7 +2,7 @@
 
 import re
 
-from grader.model.protocol import LanguageName
+from grader.core.protocol import LanguageName
 
 _BY_CONTENT = {
     b"%PDF-": "a PDF",

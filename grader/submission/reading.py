@@ -11,10 +11,10 @@ from tokenize import detect_encoding
 
 from grader.common.errors import UsageError
 from grader.common.text import listed, printable
+from grader.core.protocol import LanguageName
+from grader.core.report import Code
 from grader.exercise import languages
 from grader.exercise.model import Exercise
-from grader.model.protocol import LanguageName
-from grader.model.report import Code
 from grader.submission import foreign, notebooks
 from grader.submission.model import Missing, Refused, Submission
 from grader.submission.tree import EXERCISE_COPY, File, file_on_disk, folder_on_disk

@@ -7,9 +7,9 @@ import re
 from collections.abc import Iterable
 
 from grader.common.text import listed
+from grader.core.report import Code
 from grader.exercise.document import shipped_names
 from grader.exercise.model import Exercise
-from grader.model.report import Code
 from grader.submission.model import Missing, Refused
 from grader.submission.tree import EXERCISE_COPY, File, is_source
 

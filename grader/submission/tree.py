@@ -7,8 +7,8 @@ from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
 
+from grader.core.report import Code
 from grader.exercise.languages import language_of
-from grader.model.report import Code
 from grader.submission.model import Refused
 
 MOST_ENTRIES = 20_000

@@ -6,7 +6,7 @@ import pytest
 from helpers import CORRECT, WRONG, exercise, variant, write, zipped
 
 from grader.course.survey import Surveyor
-from grader.kit import starter
+from grader.platforms import starter
 
 pytestmark = pytest.mark.usefixtures("light_wheel")
 NAMES = ["ann", "bob", "cy", *(f"student{number}x" for number in range(97))]

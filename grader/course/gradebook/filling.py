@@ -6,9 +6,9 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from grader.common.text import printable, shorten
+from grader.core import points
 from grader.course.gradebook.reading import NUMBER, Sheet
 from grader.course.sheet.form import Row
-from grader.model import points
 
 
 class Filled(NamedTuple):

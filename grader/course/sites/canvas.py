@@ -7,12 +7,12 @@ import zipfile
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
+from grader.core.protocol import LanguageName
 from grader.course.download.archives import is_archive
 from grader.course.names import is_about_the_work, personal_words, squeezed, words
 from grader.course.sheet.form import Form, Grid
 from grader.course.sites.site import Feedback, Likeness, Moment, Part, Role, Sender, Site, Undeliverable
 from grader.exercise.languages import language_of
-from grader.model.protocol import LanguageName
 from grader.submission.model import Refused
 from grader.submission.notebooks import is_notebook
 from grader.submission.reading import MOST_NOTEBOOK_BYTES, decode

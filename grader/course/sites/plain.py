@@ -4,13 +4,13 @@ import re
 from collections import defaultdict
 from decimal import Decimal
 
+from grader.core.protocol import LanguageName
 from grader.course import names
 from grader.course.download.archives import is_archive, stem
 from grader.course.sheet import headings, totals
 from grader.course.sheet.form import PERCENTAGE, Form, Grid
 from grader.course.sites.site import Part, Sender, Site
 from grader.exercise.languages import language_of
-from grader.model.protocol import LanguageName
 from grader.submission.tree import Folder, Node, is_source
 
 _GROUP = re.compile(r"(group|team|pair)(name)?|grup[po]e?|equip[eo]")

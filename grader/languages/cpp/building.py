@@ -6,6 +6,9 @@ from collections.abc import Mapping
 
 from grader.common.errors import GraderError
 from grader.common.text import printable
+from grader.core.ending import Ending
+from grader.core.protocol import Stop
+from grader.core.report import Code, Frame
 from grader.exercise.model import Exercise
 from grader.languages.cpp import compiling, harness, sources, toolchain
 from grader.languages.cpp.compiling import Rejected
@@ -13,11 +16,8 @@ from grader.languages.cpp.diagnostics import UNIT, Error, first_error
 from grader.languages.cpp.failures import Broken, Misfit
 from grader.languages.cpp.harness import Manner
 from grader.languages.cpp.sources import path_of
-from grader.machines.machine import Deadline
-from grader.machines.wasmtime.module import Module
-from grader.model.ending import Ending
-from grader.model.protocol import Stop
-from grader.model.report import Code, Frame
+from grader.sandbox.machine import Deadline
+from grader.sandbox.wasmtime.module import Module
 from grader.submission.model import Refused
 
 _PLAIN_OBJECT_BYTES = 25_000

@@ -2,14 +2,14 @@
 
 from grader.common.errors import GraderError
 from grader.common.text import printable
+from grader.core.protocol import Stop
+from grader.core.report import Code
 from grader.languages.cpp import toolchain
 from grader.languages.cpp.diagnostics import UNIT
 from grader.languages.cpp.sources import ALIASES
-from grader.machines.machine import Deadline
-from grader.machines.wasmtime.command import Finished
-from grader.machines.wasmtime.module import Module, Unfit
-from grader.model.protocol import Stop
-from grader.model.report import Code
+from grader.sandbox.machine import Deadline
+from grader.sandbox.wasmtime.command import Finished
+from grader.sandbox.wasmtime.module import Module, Unfit
 from grader.submission.model import Refused
 
 # About six seconds. A plain submission takes a hundredth, and a search with nested maps a third.

@@ -5,6 +5,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from grader.common.errors import GraderError
+from grader.core.ending import Edit, Ending, Miss, MoveLine, Observation, Survey
+from grader.core.fuel import Allowance, allowance, trial_allowance, trial_steps
+from grader.core.protocol import Blocker, Cause, Requirement, Stop, Way
+from grader.core.report import Frame
 from grader.exercise.model import Case, Exercise
 from grader.languages.cpp import misfits
 from grader.languages.cpp.building import Builder
@@ -15,12 +19,8 @@ from grader.languages.cpp.outline import PUSHES, Function, Outline, callee, call
 from grader.languages.cpp.rewriting import MOST_SITES, Rewriter, Site, is_loop
 from grader.languages.cpp.run import Run
 from grader.languages.cpp.watchers import Recursion, Stall, Steps, Watcher
-from grader.machines.fuel import Allowance, allowance, trial_allowance, trial_steps
-from grader.machines.machine import Deadline
-from grader.machines.wasmtime.module import Module
-from grader.model.ending import Edit, Ending, Miss, MoveLine, Observation, Survey
-from grader.model.protocol import Blocker, Cause, Requirement, Stop, Way
-from grader.model.report import Frame
+from grader.sandbox.machine import Deadline
+from grader.sandbox.wasmtime.module import Module
 from grader.submission.model import Refused
 
 _AVOIDING = (Cause.EXTRA_STEP, Cause.MISSING_STEP)

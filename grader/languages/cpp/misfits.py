@@ -1,6 +1,9 @@
 """What the functions' own declarations say of why a call fails, or does nothing."""
 
 from grader.common.text import printable
+from grader.core.ending import Edit, Ending
+from grader.core.protocol import Cause, Stop, Term
+from grader.core.report import Frame
 from grader.exercise.model import Task
 from grader.languages.cpp import harness
 from grader.languages.cpp.outline import (
@@ -15,9 +18,6 @@ from grader.languages.cpp.outline import (
     variable,
     walk,
 )
-from grader.model.ending import Edit, Ending
-from grader.model.protocol import Cause, Stop, Term
-from grader.model.report import Frame
 
 
 def called_function(outline: Outline, task: Task) -> Function | None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from grader.common.text import printable
-from grader.model.ending import Place
+from grader.core.ending import Place
 
 Node = dict[str, Any]
 

@@ -9,18 +9,18 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from grader.core.ending import Ending, Miss, Observation, Survey
+from grader.core.fuel import allowance, brief_allowance, trial_allowance
+from grader.core.program import Variation
+from grader.core.protocol import Stop, Way
+from grader.core.trace import Listener
 from grader.exercise.model import Case, Exercise
 from grader.languages.cpp import harness, toolchain
 from grader.languages.cpp.building import Builder
 from grader.languages.cpp.failures import Broken, Misfit
 from grader.languages.cpp.run import Run
-from grader.languages.program import Variation
-from grader.machines.fuel import allowance, brief_allowance, trial_allowance
-from grader.machines.machine import Deadline
-from grader.machines.wasmtime.module import Module
-from grader.model.ending import Ending, Miss, Observation, Survey
-from grader.model.protocol import Stop, Way
-from grader.model.trace import Listener
+from grader.sandbox.machine import Deadline
+from grader.sandbox.wasmtime.module import Module
 
 if TYPE_CHECKING:
     from grader.languages.cpp.evidence import Evidence

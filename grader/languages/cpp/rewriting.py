@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
+from grader.core.ending import Place
 from grader.languages.cpp.outline import Function, Node, Outline, bare, span_of, start_of
-from grader.model.ending import Place
 
 MOST_SITES = 8192
 MOST_SHOWN = 6

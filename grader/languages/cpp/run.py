@@ -6,19 +6,19 @@ from enum import IntEnum
 from typing import NoReturn, Protocol
 
 from grader.common.text import printable
+from grader.core import trace
+from grader.core.ending import Ending
+from grader.core.fuel import Allowance, Tank
+from grader.core.protocol import MAX_STACKS, Expression, Reading, Stop, Way
+from grader.core.trace import Listener
 from grader.exercise.calls import Call
 from grader.exercise.model import Case, Exercise
 from grader.languages.cpp import harness
 from grader.languages.cpp.rewriting import MOST_SITES
 from grader.languages.output import KEPT_BYTES, shown_output
 from grader.languages.printed import Meanings, PrintedMoves
-from grader.machines.fuel import Allowance, Tank
-from grader.machines.machine import Deadline
-from grader.machines.wasmtime.module import Instance, Module, Unfit
-from grader.model import trace
-from grader.model.ending import Ending
-from grader.model.protocol import MAX_STACKS, Expression, Reading, Stop, Way
-from grader.model.trace import Listener
+from grader.sandbox.machine import Deadline
+from grader.sandbox.wasmtime.module import Instance, Module, Unfit
 
 _Int = ctypes.c_int32
 _GUESTS_OWN = {

@@ -4,12 +4,12 @@ import posixpath
 import re
 from collections.abc import Mapping
 
+from grader.core.ending import Ending
+from grader.core.protocol import Stop
+from grader.core.report import Code
 from grader.exercise.languages import is_header
 from grader.exercise.model import Exercise
 from grader.languages.cpp.failures import Broken
-from grader.model.ending import Ending
-from grader.model.protocol import Stop
-from grader.model.report import Code
 from grader.submission.model import Refused
 
 ALIASES = "/alias/in/here"

@@ -16,10 +16,10 @@ import wasmtime
 from grader.common import cache as files_cache
 from grader.common.errors import GraderError
 from grader.languages.cpp import package
-from grader.machines.machine import Deadline
-from grader.machines.wasmtime import engine
-from grader.machines.wasmtime.command import Command, Finished
-from grader.machines.wasmtime.memory_files import Content, folders_of
+from grader.sandbox.machine import Deadline
+from grader.sandbox.wasmtime import engine
+from grader.sandbox.wasmtime.command import Command, Finished
+from grader.sandbox.wasmtime.memory_files import Content, folders_of
 
 MEMORY_BYTES = 256 * 2**20
 STANDARDS = (17, 20)

@@ -6,12 +6,12 @@ from collections.abc import Container
 from typing import NamedTuple
 
 from grader.common.text import printable, shorten
+from grader.core.ending import Ending
+from grader.core.fuel import Allowance, Tank
+from grader.core.protocol import Cause, Stop, recursion_cause
+from grader.core.report import CallInProgress, Frame
 from grader.languages.cpp.rewriting import LOOPS, MOST_SHOWN, Rewriter, Site
 from grader.languages.cpp.run import Ended, Run
-from grader.machines.fuel import Allowance, Tank
-from grader.model.ending import Ending
-from grader.model.protocol import Cause, Stop, recursion_cause
-from grader.model.report import CallInProgress, Frame
 
 _FRAME, _ARGUMENT = struct.Struct("<IiIII"), struct.Struct("<ii20s")
 _NUMBER, _CHARACTER, _TRUTH, _TEXT, _STACK = range(1, 6)

@@ -4,12 +4,12 @@ import gc
 import json
 from collections.abc import Callable
 
+from grader.core.ending import Ending, Observation, Survey
+from grader.core.fuel import Allowance, Tank
+from grader.core.protocol import MOST_WARNINGS, Request, Stop
+from grader.core.trace import Listener
 from grader.languages.python.decoder import Calling, Compiled, Malformed, PassedOver, Statement
-from grader.machines.fuel import Allowance, Tank
-from grader.machines.machine import Deadline, Guest, Trap
-from grader.model.ending import Ending, Observation, Survey
-from grader.model.protocol import MOST_WARNINGS, Request, Stop
-from grader.model.trace import Listener
+from grader.sandbox.machine import Deadline, Guest, Trap
 
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 _STALL_FUEL = 600_000_000

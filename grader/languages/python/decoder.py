@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple, TypeVar
 
 from grader.common.text import printable
+from grader.core.ending import Edit, Ending, Miss, MoveLine, Observation, Output, Place, Survey
+from grader.core.protocol import HOSTS_OWN, Blocker, Cause, Note, Requirement, Stop
+from grader.core.report import CallInProgress, Frame
 from grader.languages.output import shown_output, without_addresses
-from grader.model.ending import Edit, Ending, Miss, MoveLine, Observation, Output, Place, Survey
-from grader.model.protocol import HOSTS_OWN, Blocker, Cause, Note, Requirement, Stop
-from grader.model.report import CallInProgress, Frame
 
 MOST_CHARACTERS = 2**20
 _MOST_FRAMES = 8

@@ -11,7 +11,7 @@ from pathlib import Path
 HERE = Path(__file__).parent
 _PACKAGE = HERE.parent.parent
 _GUEST = HERE / "guest"
-_SHARED = ("model/protocol.py", "languages/printed.py")
+_SHARED = ("core/protocol.py", "languages/printed.py")
 _COMPONENTIZE = "import componentize_py; componentize_py.script()"
 
 

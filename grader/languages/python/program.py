@@ -13,17 +13,17 @@ from collections.abc import Mapping
 from functools import partial
 
 from grader.common.errors import GraderError
+from grader.core import trace
+from grader.core.ending import Ending, Miss, Observation, Survey
+from grader.core.fuel import BRIEF_FUEL, Allowance, allowance, brief_allowance, trial_allowance, trial_steps
+from grader.core.program import Variation
+from grader.core.protocol import BATCH, MOST_WARNINGS, Request, Stop, Watch
+from grader.core.report import Frame
+from grader.core.trace import Listener
 from grader.exercise.model import Case, Exercise
-from grader.languages.program import Variation
 from grader.languages.python.attempt import Attempt
 from grader.languages.python.decoder import Decoder
-from grader.machines.fuel import BRIEF_FUEL, Allowance, allowance, brief_allowance, trial_allowance, trial_steps
-from grader.machines.machine import Deadline, Guest, Machine
-from grader.model import trace
-from grader.model.ending import Ending, Miss, Observation, Survey
-from grader.model.protocol import BATCH, MOST_WARNINGS, Request, Stop, Watch
-from grader.model.report import Frame
-from grader.model.trace import Listener
+from grader.sandbox.machine import Deadline, Guest, Machine
 
 _MOST_SKIPPED_STATEMENTS = 8
 _LIMIT_FUEL = 800_000_000

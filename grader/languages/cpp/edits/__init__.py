@@ -8,12 +8,12 @@ expressions  changes a stack, a number or a condition
 
 from itertools import pairwise
 
+from grader.core.protocol import Cause
 from grader.languages.cpp.edits.expressions import Expressions
 from grader.languages.cpp.edits.steps import Steps
 from grader.languages.cpp.edits.switches import Switchboard, Switched
 from grader.languages.cpp.outline import Function
 from grader.languages.cpp.rewriting import Rewriter
-from grader.model.protocol import Cause
 
 _MOST_STATEMENTS = 120
 _LIKELIEST_FIRST = (

@@ -3,11 +3,11 @@
 from itertools import combinations, permutations
 from typing import NamedTuple
 
+from grader.core.protocol import Cause
 from grader.languages.cpp.edits.parameters import MOST_PERMUTED, pegs_of, size_of
 from grader.languages.cpp.edits.switches import Switchboard, alternatives, choice
 from grader.languages.cpp.outline import Function, Node, arguments, bare, callee, span_of, variable, walk
 from grader.languages.cpp.rewriting import Rewriter, Site, condition_of
-from grader.model.protocol import Cause
 
 _COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 _LABELS = ("CharacterLiteral", "StringLiteral")

@@ -2,11 +2,11 @@
 
 from itertools import permutations
 
+from grader.core.protocol import Cause
 from grader.languages.cpp.edits.parameters import MOST_PERMUTED, pegs_of, size_of
 from grader.languages.cpp.edits.switches import Switchboard, choice
 from grader.languages.cpp.outline import POPS, TOPS, Function, Node, bare, callee, calls, receivers, span_of, walk
 from grader.languages.cpp.rewriting import Rewriter, Site, Stage
-from grader.model.protocol import Cause
 
 
 class Steps:

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from grader.core.ending import Edit, Place
+from grader.core.protocol import Cause
 from grader.languages.cpp.rewriting import MOST_SITES, Site
-from grader.model.ending import Edit, Place
-from grader.model.protocol import Cause
 
 
 class Switched(NamedTuple):

@@ -5,7 +5,7 @@ extern "C" void _initialize();
 
 namespace __grader {
 
-// As in model/protocol.py.
+// As in core/trace.py.
 enum { FIRST_POP = 32, FIRST_PUSH = FIRST_POP + MOST_STACKS, UNKNOWN_ITEM = 0 };
 
 Shared grader_shared;

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any
 
+from grader.core.protocol import Reading, Stop, Way
 from grader.languages.printed import CHUNK_BYTES, Meanings, Move, PrintedMoves
-from grader.model.protocol import Reading, Stop, Way
 
 from . import frames
 from .recorder import HostRecorder

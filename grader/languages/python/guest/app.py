@@ -7,7 +7,7 @@ import sys
 
 import wit_world
 
-from grader.model.protocol import Term, Watch, Way
+from grader.core.protocol import Term, Watch, Way
 
 from .serving import Guest
 

@@ -10,7 +10,7 @@ from functools import wraps
 from types import FunctionType, ModuleType
 from typing import Any
 
-from grader.model.protocol import Expression, Stop, Term
+from grader.core.protocol import Expression, Stop, Term
 
 from . import endings, frames
 from .loader import Loader

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property, partial
 
-from grader.model.protocol import MOST_WARNINGS, Note, Request, Stop, Term, Watch, Way
+from grader.core.protocol import MOST_WARNINGS, Note, Request, Stop, Term, Watch, Way
 
 from . import calling, endings, frames, parsing, repeating, requirements, sharing, watchers
 from .answers import Reader

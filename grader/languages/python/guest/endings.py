@@ -11,7 +11,7 @@ from difflib import get_close_matches
 from types import AsyncGeneratorType, CoroutineType, FrameType, GeneratorType
 from typing import Any
 
-from grader.model.protocol import Cause, Stop, Way, recursion_cause
+from grader.core.protocol import Cause, Stop, Way, recursion_cause
 
 from . import frames
 from .parsing import Statement, bound_names, is_main_guard

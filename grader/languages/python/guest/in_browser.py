@@ -17,7 +17,7 @@ from zipfile import ZipFile
 from .serving import Guest
 from .world import NEVER_USEFUL
 
-# As machines/browser/guest.js knows them.
+# As sandbox/browser/guest.js knows them.
 _MESSAGES, _METER = 10, 11
 # Under wasmtime these do not exist, and here they could only bring the guest to a halt.
 _ABSENT = {"_ctypes", "ctypes", "_pyodide_core", "mmap", *NEVER_USEFUL} - {"__main__"}

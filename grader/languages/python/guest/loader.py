@@ -13,7 +13,7 @@ from importlib.util import module_from_spec
 from types import ModuleType
 from typing import Any
 
-from grader.model.protocol import Files
+from grader.core.protocol import Files
 
 from . import notebooks, parsing, sharing
 from .frames import STUDENT_MARK

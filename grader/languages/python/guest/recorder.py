@@ -5,8 +5,8 @@ import sys
 from collections.abc import Callable
 from typing import Any, NoReturn
 
-from grader.model import protocol
-from grader.model.protocol import Cause, Note, Stop
+from grader.core import protocol
+from grader.core.protocol import Cause, Note, Stop
 
 from . import frames
 from .console import Console

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from grader.model.protocol import Requirement
+from grader.core.protocol import Requirement
 
 from . import parsing
 from .loader import Source

@@ -4,7 +4,7 @@ import json
 import sys
 from collections.abc import Callable, Iterable
 
-from grader.model.protocol import Note, Request, Stop, Way
+from grader.core.protocol import Note, Request, Stop, Way
 
 from . import stack
 from .case import Case

@@ -4,7 +4,7 @@ import sys
 from types import CodeType, FrameType
 from typing import Any
 
-from grader.model.protocol import Note
+from grader.core.protocol import Note
 
 from . import frames
 from .recorder import HostRecorder

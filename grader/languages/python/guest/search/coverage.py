@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from types import CodeType
 
-from grader.model.protocol import Blocker, Way
+from grader.core.protocol import Blocker, Way
 
 from ..stack import Stack
 from ..syntax import FUNCTIONS, blocks, is_docstring, name_of

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 from itertools import combinations, permutations
 
-from grader.model.protocol import Cause
+from grader.core.protocol import Cause
 
 from ..stack import Stack
 from ..syntax import name_of

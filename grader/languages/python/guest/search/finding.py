@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
-from grader.model.protocol import Cause, Reading, Way
+from grader.core.protocol import Cause, Reading, Way
 
 from .. import parsing
 from ..loader import Source

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from grader.model.protocol import Cause
+from grader.core.protocol import Cause
 
 from ..stack import Stack
 from ..syntax import FUNCTIONS, blocks, name_of

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 from itertools import combinations, permutations
 
-from grader.model.protocol import Cause, Reading, Way
+from grader.core.protocol import Cause, Reading, Way
 
 from ..syntax import FUNCTIONS, blocks, is_docstring
 from .coverage import makes_a_move

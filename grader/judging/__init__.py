@@ -1,1 +1,0 @@
-"""What a trace amounts to. Pure: no I/O and no wording."""

@@ -1,0 +1,89 @@
+"""The C++ file that a student starts from. It builds with an ordinary compiler too."""
+
+import json
+
+from grader.core.protocol import Expression, Term, Way
+from grader.exercise import description
+from grader.exercise.answers import RETURNED
+from grader.exercise.languages import is_header
+from grader.exercise.model import Exercise
+from grader.languages.cpp.harness import are_letters, given, kind_of, written
+
+_HEAD = "#include <iostream>\n#include <stack>\n#include <string>\n{includes}using namespace std;\n"
+_BODY = "    // Your code goes here.\n"
+_RESERVED = {"auto", "default", "delete", "do", "goto", "long", "new", "short", "stack", "this", "union", "using"}
+
+
+def stub(exercise: Exercise) -> str:
+    task = exercise.task
+    headers = [each.name for each in task.provides if is_header(each.name)]
+    head = _HEAD.format(includes="".join(f'#include "{name}"\n' for name in headers))
+    if not task.call:
+        reading = "    int n;\n    cin >> n;\n" * ((task.stdin or "").strip() == "{n}")
+        return f"{head}\n// {description.how_to_answer(exercise)}\nint main() {{\n{reading}{_BODY}}}\n"
+    return "\n".join([head, _definition(exercise), _demo(exercise)])
+
+
+def _definition(exercise: Exercise) -> str:
+    task = exercise.task
+    assert task.call
+    is_counting = task.answer.total == RETURNED
+    _, callee, arguments, _ = task.call.tree
+    result, body = ("int", f"{_BODY}    return 0;\n") if is_counting else ("void", _BODY)
+    function = f"{result} {task.call.function}({_parameters(exercise, arguments)}) {{\n{body}}}\n"
+    if callee[0] is Term.NAME:
+        return f"// See README.md for the task.\n{function}"
+    owner, members = task.names[0], ["static " * (callee[1][0] is Term.NAME) + function]
+    if callee[1][0] is Term.CALL and callee[1][2]:
+        members.insert(0, f"{owner}({_parameters(exercise, callee[1][2])}) {{\n{_BODY}}}\n")
+    inside = "".join(f"    {line}".rstrip() + "\n" for line in "\n".join(members).splitlines())
+    return f"// See README.md for the task.\nclass {owner} {{\npublic:\n{inside}}};\n"
+
+
+def _parameters(exercise: Exercise, arguments: tuple[Expression, ...]) -> str:
+    assert exercise.task.call
+    text_type = "char" if are_letters(given(exercise.task.call.tree)) else "string"
+    types = {"stack": "stack<int>&", "number": "int", "text": text_type}
+    declared: dict[str, str] = {}
+    for place, argument in enumerate(arguments, 1):
+        name = "n" if argument[0] is Term.FORMULA else f"argument{place}"
+        if argument[0] is Term.STACK:
+            name = exercise.stacks[argument[1]]
+        elif argument[0] is Term.VALUE and str(argument[1]) in exercise.labels:
+            name = exercise.stacks[exercise.labels.index(str(argument[1]))]
+        declared[f"{name}{place}" if name in declared or name in _RESERVED else name] = types[kind_of(argument)]
+    return ", ".join(f"{kind} {name}" for name, kind in declared.items())
+
+
+def _demo(exercise: Exercise) -> str:
+    task, case = exercise.task, exercise.demonstration
+    assert task.call
+    arguments = list(given(call := task.call.for_size(case.n)))
+    literals = (_literal(each, as_char=are_letters(arguments)) for each in arguments)
+    lines = []
+    if task.call.stacks:
+        lines.append(f"stack<int> stacks[{len(exercise.stacks)}];  // {', '.join(exercise.stacks)}")
+        piles = ((place, ", ".join(map(str, pile))) for place, pile in enumerate(case.puzzle.start) if pile)
+        lines += [f"for (int item : {{{items}}}) stacks[{place}].push(item);" for place, items in piles]
+    lines.append(f"{written(call, literals)};")
+    if task.answer.by is Way.STACKS:
+        lines += [
+            "for (stack<int>& each : stacks) {",
+            '    cout << "top first:";',
+            '    for (; !each.empty(); each.pop()) cout << " " << each.top();',
+            "    cout << endl;",
+            "}",
+        ]
+    body = "".join(f"    {line}\n" for line in lines)
+    return f"// This runs when you build the file yourself, and never in the grader.\nint main() {{\n{body}}}\n"
+
+
+def _literal(argument: Expression, *, as_char: bool) -> str:
+    value = argument[1]
+    if argument[0] is Term.STACK:
+        return f"stacks[{value}]"
+    if not isinstance(value, str):
+        return str(int(value))  # It may be True or False.
+    if as_char:
+        return r"'\''" if value == "'" else repr(value)
+    return json.dumps(value, ensure_ascii=False)
