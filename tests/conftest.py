@@ -2,13 +2,16 @@ import os
 from typing import NamedTuple
 
 import pytest
+from classes import grade  # noqa: F401
 from helpers import REPORT_SCHEMA, variant
 from hypothesis import settings
 
 from grader.cli import main
 from grader.common import cache
 from grader.core.report import Report
-from grader.languages.installed import PYTHON_MACHINE, optimise_python, python_image
+from grader.languages import installed
+from grader.languages.python.native import python_image
+from grader.languages.python.program import prepare_for_long_work
 from grader.sandbox.wasmtime import engine
 
 pytest_plugins = ["pytester"]
@@ -25,10 +28,18 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.skip("slow; set GRADER_THOROUGH=1"))
 
 
-@pytest.fixture(scope="session", autouse=True)
+@pytest.fixture(autouse=True)
+def sandbox_for_its_tier(request, monkeypatch):
+    """Tests in pure/ neither wait for a sandbox nor may start one."""
+    if request.path.parent.name == "pure":
+        monkeypatch.setattr(installed, "_module", lambda *_: pytest.fail("a pure test asked for a sandbox"))
+    else:
+        request.getfixturevalue("built_image")
+
+
+@pytest.fixture(scope="session")
 def built_image():
-    optimise_python()
-    PYTHON_MACHINE.prepare()
+    prepare_for_long_work()
     # Some tests change the home folder, and must not build the image again there.
     name = engine.compiled_name(python_image(), engine.OPTIMISED)
     with pytest.MonkeyPatch.context() as patch:

@@ -1,14 +1,17 @@
-"""A Program with no sandbox behind it, for testing grading and feedback."""
+"""A Program and its Inspector with no sandbox behind them, for testing grading and feedback."""
 
 from grader.core import trace
-from grader.core.ending import Edit, Ending, Observation, Survey
-from grader.core.protocol import Stop
-from grader.core.report import Frame
-from grader.grading.grade import grade
+from grader.core.program import Ending
+from grader.core.words import Stop
+from grader.grading.grade import Backend, grade
+from grader.languages.calls import Call, Moment
+from grader.languages.inspector import Edit, Focus, Outline, Record, Trial
 from grader.submission.model import Submission
 
-RETURNED = Ending(Stop.RETURNED, entry="solution.py", was_started=True)
-OUT_OF_FUEL = Ending(Stop.FUEL, was_long=True, was_started=True)
+RETURNED = Ending(Stop.RETURNED)
+OUT_OF_FUEL = Ending(Stop.FUEL)
+SLOW = Ending(Stop.RETURNED, subject="needs more than a hundredth of its fuel")
+_A_TENTH_OF_THE_FUEL = 10**9
 
 
 def tower(n, source=0, spare=1, target=2):
@@ -25,44 +28,52 @@ def as_trace(moves):
 class FakeProgram:
     """`play` takes n and gives moves, or moves and an ending. `edits` maps an Edit, or a pair, to another `play`."""
 
-    def __init__(self, play, edits=None):
-        self.files = {"solution.py": "".join(f"line {number}\n" for number in range(1, 10))}
-        self.warnings = []
-        self.long_runs = []
-        self.missed = ()
+    def __init__(self, play, edits=None, load_failure=None):
+        self.runs = []
+        """The size of each run for marks, and whether it had all its fuel."""
+        self.record = Record(RETURNED)
+        """What a watch for requirements sees."""
         self._play = play
         self._edits = edits or {}
+        self._load_failure = load_failure
 
-    def graded(self, exercise, **options):
-        return grade(Submission("solution.py", self.files), exercise, language=lambda *_: self, **options)
+    def graded(self, exercise, *others, **options):
+        files = {"solution.py": "".join(f"line {number}\n" for number in range(1, 10))}
+        backend = Backend(lambda *_: [self, *others], lambda program, language: program)
+        return grade(Submission("solution.py", files), exercise, backend=backend, **options)
 
-    def run(self, case, listener, *, briefly=False, play=None):
-        result = (play or self._play)(case.n)
-        moves, ending = result if isinstance(result, tuple) else (result, RETURNED)
-        if ending.was_long and briefly:
-            return OUT_OF_FUEL
-        self.long_runs += [case.n] * ending.was_long
-        listener.feed(as_trace(moves))
-        return ending
+    def load(self):
+        return self._load_failure
 
-    def try_variation(self, case, listener, variation):
-        play = self._edits.get(variation.edits if variation.edits[1:] else next(iter(variation.edits), None))
-        return self.run(case, listener, briefly=True, play=play)
-
-    def detailed(self, case, ending):
-        return ending
-
-    def survey(self, case, *, with_edits):
-        return Survey(tuple(key for key in self._edits if isinstance(key, Edit)))
-
-    def inspect(self, case):
-        return self.missed
-
-    def locate(self, case, first, last, *, then_stop):
-        return Observation((Frame("solution.py", 5, f"solve({case.n})"),))
-
-    def locate_stall(self, case, first):
-        return Observation((Frame("solution.py", 2, f"solve({case.n})"),))
+    def run(self, case, listener, allowed):
+        has_all_its_fuel = allowed.fuel > _A_TENTH_OF_THE_FUEL
+        self.runs.append((case.n, has_all_its_fuel))
+        return self._played(self._play, case, listener, has_all_its_fuel)
 
     def close(self):
         pass
+
+    def outline(self):
+        return Outline()
+
+    def watch(self, case, watch, listener=None):
+        if watch.focus is Focus.REQUIREMENTS:
+            return self.record
+        line = 2 if watch.focus is Focus.STALL else 5 if watch.last else None
+        call = Call(-1, 0, 1, "solution.py", "solve", (str(case.n),))
+        return Record(RETURNED, (call,), last=Moment(0, line) if line else Moment())
+
+    def edits(self, case):
+        return tuple(key for key in self._edits if isinstance(key, Edit))
+
+    def trial(self, case, listener, change):
+        key = change.edits[0] if len(change.edits) == 1 else change.edits
+        return Trial(self._played(self._edits.get(key, self._play), case, listener, has_all_its_fuel=False))
+
+    def _played(self, play, case, listener, has_all_its_fuel):
+        result = play(case.n)
+        moves, ending = result if isinstance(result, tuple) else (result, RETURNED)
+        if ending is SLOW and not has_all_its_fuel:
+            return OUT_OF_FUEL
+        listener.feed(as_trace(moves))
+        return ending

@@ -8,7 +8,6 @@ import re
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from dataclasses import replace
-from functools import partial
 from itertools import permutations
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -17,15 +16,16 @@ from grader.authoring import patterns
 from grader.common.errors import UsageError
 from grader.common.text import listed
 from grader.core.fuel import submission_seconds
-from grader.core.outcome import Outcome, judged
-from grader.core.protocol import LanguageName, Way
+from grader.core.grade import run_cases
+from grader.core.outcome import Outcome
 from grader.core.report import Status
+from grader.core.words import Way
 from grader.exercise.calls import parse_call
 from grader.exercise.document import extending
 from grader.exercise.loading import build, load_exercise
 from grader.exercise.model import CourseFile, Exercise
 from grader.grading.grade import grade
-from grader.languages.installed import language
+from grader.languages.installed import programs
 from grader.sandbox.machine import Deadline
 from grader.submission.model import Submission
 
@@ -146,7 +146,7 @@ class Inference:
 
     def _from_result(self, call: str) -> Iterator[Settings]:
         outcome = self._probe("result.py", CALL=call)
-        output = outcome.ending.output.tail.rpartition("<<<call>>>\n")[2]
+        output = outcome.ending.output.tail
         printed, kind, returned = [*re.split(r"\n<<(\w+)>>\n", output, maxsplit=1), "", ""][:3]
         for by, text in ((Way.RETURNING, returned * (kind != "value")), (Way.PRINTING, printed)):
             for puzzle, answer in self._answers(text):
@@ -196,9 +196,10 @@ class Inference:
         """A wrong guess can be endless, so it gets little fuel."""
         task = exercise.task._replace(file=self._model.name)
         exercise = replace(exercise, task=task, limits=exercise.limits._replace(fuel=10**9, operations=1000))
-        deadline = Deadline(submission_seconds(exercise), "submission_seconds")
-        with closing(language(LanguageName.PYTHON)(self._model.files, exercise, deadline)) as program:
-            return judged(exercise.demonstration, partial(program.run, briefly=True))
+        deadline = Deadline(submission_seconds(exercise.rubric), "submission_seconds")
+        program = programs(self._model.files, exercise, deadline)[0]
+        with closing(program):
+            return next(run_cases([program], exercise.rubric._replace(cases=(exercise.demonstration,))))
 
 
 def _solves(outcome: Outcome | None) -> bool:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from grader.core import trace
 from grader.core.judge import Judge
-from grader.exercise.model import Case
+from grader.core.puzzle import Case
 
 
 class Wording(NamedTuple):

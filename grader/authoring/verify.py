@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from grader.common.errors import GraderError, UsageError
 from grader.core import shortest
-from grader.core.protocol import Cause, Requirement
-from grader.core.report import Code, Report, Status
+from grader.core.report import Report, Status
+from grader.core.words import Cause, Code, Requirement
 from grader.exercise.document import Document
 from grader.exercise.languages import is_header
 from grader.exercise.model import Exercise

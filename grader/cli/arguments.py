@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from grader.common.errors import UsageError
+from grader.exercise.languages import BY_NAME
 from grader.formats import FORMATS
 
 # A fixed width spares every run the import that asks the terminal for its own.
@@ -214,7 +215,7 @@ def _add_exercise_options(
         help=f"see `grader exercises` ({remark})",
     )
     command.add_argument(
-        "--language", action=_Once, choices=("python", "cpp"), help="default: the exercise's, or that of the files"
+        "--language", action=_Once, choices=tuple(BY_NAME), help="default: the exercise's, or that of the files"
     )
     command.add_argument("--sizes", action=_Once, metavar="LIST", help="grade only these sizes, like 1-6,20")
     command.add_argument("--call", action=_Once, metavar="CALL", help="another call, like 'Hanoi(src, buf, dest, n)'")

@@ -28,8 +28,8 @@ def run(options: Namespace) -> int:
         out = out / "gradescope.zip" if out.is_dir() else out
         write_new(out.parent, {out.name: gradescope.bundle(exercise)})
         advice = f"Upload it as the autograder, and set the autograder's points to {exercise.max_score}."
-        if exercise.task.is_cpp:
-            advice += " Give its container 3 GB of memory or more: preparing the C++ compiler takes 2.5 GB."
+        if exercise.task.language.is_compiled:
+            advice += " Give its container 3 GB of memory or more: preparing the compiler takes 2.5 GB."
     else:
         out = options.out or Path("classroom50")
         write_new(out, classroom50.bundle(exercise))

@@ -5,24 +5,22 @@ import re
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from grader.cli import FAILED, PASSED, TROUBLE
-from grader.common.errors import UsageError
+from grader.common.errors import GraderError, UsageError
 from grader.common.files import replacing
 from grader.common.text import printable
-from grader.core.protocol import LanguageName
-from grader.core.report import Report, Status
-from grader.exercise.languages import implied, is_header
+from grader.core.report import SELF_CHECK_REPLAY_STEPS, Report, Status
+from grader.exercise.languages import is_header
 from grader.exercise.loading import load_exercise
-from grader.feedback.replays import SELF_CHECK_BUDGET
 from grader.formats import Context, labels, render
 from grader.grading.grade import grade
-from grader.languages.installed import optimise_python
+from grader.languages.installed import prepare_for_long_work
 from grader.submission.reading import read_for_self_check
 from grader.submission.tree import is_source
 
@@ -56,10 +54,10 @@ def run(options: Namespace) -> int:
             from grader.formats import trace_lines
 
             on_trace = partial(trace_lines.write, files.enter_context(_opened(options.trace)), exercise)
-        is_python = implied(exercise, submission.files) is LanguageName.PYTHON
-        if is_python and sum(case.target_moves for case in exercise.cases) > _MANY_MOVES:
-            optimise_python()
-        replay_steps = SELF_CHECK_BUDGET if "html" in formats else 0
+        if sum(case.target_moves for case in exercise.cases) > _MANY_MOVES:
+            with suppress(GraderError):  # Grading will meet the same trouble, and report it.
+                prepare_for_long_work(exercise.task.language_for(submission.files))
+        replay_steps = SELF_CHECK_REPLAY_STEPS if "html" in formats else 0
         report = grade(submission, exercise, replay_steps=replay_steps, on_trace=on_trace)
         if isinstance(source, Path):
             note = printable(f"Graded against this starter's own {source.as_posix()}.")

@@ -11,9 +11,8 @@ from grader.cli import PASSED
 from grader.common.errors import UsageError
 from grader.common.files import read_tree, write_new
 from grader.common.text import printable
-from grader.core.protocol import LanguageName
 from grader.exercise.document import FILE_NAME, TEMPLATE
-from grader.exercise.languages import language_of
+from grader.exercise.languages import PYTHON, language_of
 from grader.exercise.loading import load_exercise
 from grader.exercise.schema import SCHEMA
 from grader.submission.reading import read_with_imports
@@ -40,10 +39,9 @@ def _write(folder: Path, files: dict[str, bytes]) -> None:
 
 
 def _from_model(folder: Path, path: Path, call: str | None, provided_paths: list[Path]) -> None:
-    if language_of(path.name) is LanguageName.CPP:
-        raise UsageError(
-            "--from reads only Python. For C++, leave it out, and set `language: cpp` and your `call` or `script`"
-        )
+    if (language := language_of(path.name) or PYTHON) != PYTHON:
+        keys = f"`language: {language.name}` and your `call` or `script`"
+        raise UsageError(f"--from reads only Python. For {language.title}, leave it out, and set {keys}")
     if path.name in (each.name for each in provided_paths):
         raise UsageError(printable(f"students get what is provided, and {path.name} is the solution; leave it out"))
     hanoi = load_exercise()

@@ -1,4 +1,4 @@
-"""The one rule for how much work a case may do, in every kind of run.
+"""The one rule for how much work a case may do. Fuel is a count of instructions, so it is the same on every machine.
 
 A case starts with a full tank. Each operation that a solution could need wins some fuel back, up to the brim, so code
 that draws every move is never cut short, and code that has stopped moving soon is.
@@ -6,28 +6,35 @@ that draws every move is never cut short, and code that has stopped moving soon 
 
 from typing import NamedTuple
 
-from grader.exercise.model import Case, Exercise, Limits
+from grader.core.puzzle import Case, Limits, Rubric
+from grader.core.trace import Listener
+from grader.core.words import Stop
 
-BRIEF_FUEL = 150_000_000  # Under 10 ms. It decides which cases may be skipped, so changing it can change a score.
-_PLAIN_MOVE_FUEL = 50_000  # Code that returns its moves makes them all before any is heard.
-_BRIEF_OPERATIONS = 4096
-_TRIAL_OPERATIONS = 10_000
-_TRIAL_STEPS_PER_MOVE = 300
-_SLOWEST_FUEL_PER_SECOND = 2_000_000_000
 _MOST_DETOUR = 64  # Times the target. Visiting every position of ten disks takes 58.
+_LARGEST_BATCH = 2**15
+_SLOWEST_FUEL_PER_SECOND = 2_000_000_000
 _DRAWING_SECONDS = 0.0005
 _USUAL_CASES = 10
 
 
 class Allowance(NamedTuple):
-    loading_fuel: int
     fuel: int
+    """The tank, when it is full."""
     fuel_per_operation: int
     paid_operations: int
+    """How many operations win fuel back."""
     operations: int
-    brief_fuel: int
-    brief_operations: int
+    """How many there may be at all."""
     seconds: float
+    """For the clock, which never gives a score."""
+
+    @property
+    def batch(self) -> int:
+        """How many operations a guest may hold back. They win nothing until they are sent, so a tank must last."""
+        return min(self.fuel // max(self.fuel_per_operation, 1), _LARGEST_BATCH)
+
+    def hundredth(self) -> "Allowance":
+        return self._replace(fuel=self.fuel // 100, fuel_per_operation=self.fuel_per_operation // 100)
 
 
 def allowance(limits: Limits, case: Case) -> Allowance:
@@ -36,35 +43,16 @@ def allowance(limits: Limits, case: Case) -> Allowance:
     # However roundabout it is, a solution that never repeats a position is no longer than this.
     every_position = 2 * len(case.puzzle.start) ** case.n
     return Allowance(
-        loading_fuel=limits.fuel,
         fuel=limits.fuel * min(case.n + 10, 20) // 20 + limits.fuel_per_move * case.target_moves,
         fuel_per_operation=limits.fuel // 1000,
         paid_operations=max(needed, min(every_position, _MOST_DETOUR * 2 * case.target_moves)),
         operations=limits.operations * max(case.n, 1) // 10 + needed,
-        brief_fuel=BRIEF_FUEL + _PLAIN_MOVE_FUEL * case.target_moves,
-        brief_operations=_BRIEF_OPERATIONS + needed,
         seconds=limits.case_seconds + _extra_seconds(limits, case),
     )
 
 
-def brief_allowance(limits: Limits, case: Case) -> Allowance:
-    allowed = allowance(limits, case)
-    return allowed._replace(operations=min(allowed.operations, allowed.brief_operations))
-
-
-def trial_allowance(limits: Limits, case: Case) -> Allowance:
-    """For a changed program, which can easily be endless."""
-    brief = limits._replace(fuel=BRIEF_FUEL, operations=_TRIAL_OPERATIONS)
-    return allowance(brief, case)._replace(loading_fuel=limits.fuel)
-
-
-def trial_steps(case: Case) -> int:
-    """For a run that only has to show whether the code works. Each language's guest counts its own kind of step."""
-    return _TRIAL_STEPS_PER_MOVE * (case.target_moves + 3)
-
-
-def submission_seconds(exercise: Exercise) -> float:
-    limits, cases = exercise.limits, exercise.cases
+def submission_seconds(rubric: Rubric) -> float:
+    limits, cases = rubric.limits, rubric.cases
     extra = sum(_extra_seconds(limits, case) for case in cases)
     return limits.submission_seconds * max(1, len(cases) / _USUAL_CASES) + extra
 
@@ -73,27 +61,35 @@ def _extra_seconds(limits: Limits, case: Case) -> float:
     return case.target_moves * max(limits.fuel_per_move / _SLOWEST_FUEL_PER_SECOND, _DRAWING_SECONDS)
 
 
-class Tank:
-    """A guest is granted the fuel in the tank, or at most `portion` of it between two pieces of trace."""
+class Meter:
+    """Holds one run to its allowance, in any language, and passes its operations on to the listener."""
 
-    def __init__(self, allowed: Allowance, level: int, portion: int | None = None) -> None:
-        self._allowed = allowed
-        self._level = level
-        self._portion = portion
+    def __init__(self, allowed: Allowance, listener: Listener | None, loading_fuel: int = 0) -> None:
+        """`loading_fuel` pays for whatever the run must do before the case itself begins."""
+        self.allowed = allowed
+        self.fuel = allowed.fuel + loading_fuel
+        self.spent = 0
+        self.operations = 0
+        self._listener = listener
         self._paid_left = allowed.paid_operations
 
-    @property
-    def grant(self) -> int:
-        return min(self._level, self._portion or self._level)
+    def read(self, fuel_left: int) -> None:
+        """Note how much the guest has left of `fuel`."""
+        self.spent += self.fuel - fuel_left
+        self.fuel = fuel_left
 
-    @property
-    def is_all_granted(self) -> bool:
-        return self.grant == self._level
-
-    def settle(self, unspent: int, operations: int) -> int:
-        """Take back what is left of the last grant, credit these operations, and return the next grant."""
-        paid = min(operations, self._paid_left)
+    def take(self, operations: str) -> Stop | None:
+        """Credit these operations to `fuel`. Returns why the run must stop, if it must."""
+        paid = min(len(operations), self._paid_left)
         self._paid_left -= paid
-        level = self._level - self.grant + unspent
-        self._level = max(level, min(self._allowed.fuel, level + paid * self._allowed.fuel_per_operation))
-        return self.grant
+        refilled = min(self.allowed.fuel, self.fuel + paid * self.allowed.fuel_per_operation)
+        self.fuel = max(self.fuel, refilled)
+        self.operations += len(operations)
+        if operations and self._listener is not None and not self._listener.feed(operations):
+            return Stop.DISMISSED
+        return Stop.OPERATIONS if self.operations > self.allowed.operations else None
+
+    def cut_to(self, fuel: int) -> None:
+        """Leave the run no more than this, and let it win nothing back."""
+        self.fuel = min(self.fuel, fuel)
+        self._paid_left = 0

@@ -1,57 +1,65 @@
-"""Runs cases for marks, without spending the whole fuel of every case on code that never ends.
+"""Runs a submission's cases for marks.
 
-Code that runs into a limit at two sizes in a row gets only a brief allowance for larger ones. The sizes are counted
-from 1 on the exercise's usual puzzle, whether or not they are graded, so the rule depends on the file alone: not on
-which other cases there are, or on their order.
+A language may offer several programs for one submission. Each is a real run of the unaltered code, such as a Python
+file imported, and the same file run as a program. A case runs at most once in each, and keeps the better result.
 """
 
-from functools import partial
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 
-from grader.core.outcome import LIMITS, Outcome, judged
-from grader.core.program import Program
-from grader.core.puzzle import Puzzle
-from grader.exercise.model import Case, Exercise
+from grader.core.fuel import allowance
+from grader.core.outcome import LIMITS, LOAD_FAILURES, Outcome, judged
+from grader.core.program import Ending, Program
+from grader.core.puzzle import Case, Limits, Rubric
+from grader.core.score import earned
+from grader.core.words import Code
 
-_LARGEST_TRIED = 10
+
+def run_cases(programs: Sequence[Program], rubric: Rubric) -> Iterator[Outcome]:
+    """The outcome of each case, in the rubric's order."""
+    first, *others = (_Runner(program, number, rubric.limits) for number, program in enumerate(programs))
+    for case in rubric.cases:
+        best = first.run(case)
+        for other in others:
+            if best.code and not other.load_failure:
+                # On a tie, `max` keeps the earlier.
+                best = max(best, other.run(case), key=lambda outcome: _merit(outcome, rubric))
+        yield best
 
 
-class Runner:
-    def __init__(self, program: Program, exercise: Exercise) -> None:
-        self.first_limit: Outcome | None = None
-        """The first of the two in a row, once they are known."""
+def _merit(outcome: Outcome, rubric: Rubric) -> tuple[float, ...]:
+    """First what it earns, and then how far it got."""
+    points = earned(outcome, credit=max(rubric.credit.values(), default=0))
+    if outcome.solved:
+        return points, True, not outcome.code
+    was_called = outcome.was_run and outcome.code not in LOAD_FAILURES
+    has_raised = outcome.code is Code.EXCEPTION
+    return points, False, was_called, not outcome.is_skipped, outcome.moves, len(outcome.trace), not has_raised
+
+
+class _Runner:
+    """Runs cases in one program. After two limits in a row, cases from that size up get a hundredth of their fuel."""
+
+    def __init__(self, program: Program, number: int, limits: Limits) -> None:
         self._program = program
-        self._exercise = exercise
-        self._known: dict[tuple[Puzzle, int], Outcome] = {}
-        self._limits_met = 0
-        self._tried_up_to = 0
+        self._number = number
+        self._limits = limits
+        self._limits_in_a_row = 0
+        self._rationed_from = float("inf")
 
-    def run(self, program: Program, case: Case) -> Outcome | None:
-        """None if the case is skipped. Hidden cases come with a program of their own.
+    @cached_property
+    def load_failure(self) -> Ending | None:
+        return self._program.load()
 
-        The rule is looked into only where it could matter, or could save time.
-        """
-        briefly = self._limits_met >= 2 and self._gives_up_before(case.n)
-        outcome = judged(case, partial(program.run, briefly=briefly))
-        is_limit = outcome.code in LIMITS
-        self._limits_met += is_limit
-        if briefly and (is_limit or outcome.ending.was_long):
-            return None
-        if not case.hidden:
-            self._known[case.puzzle, case.target_moves] = outcome
-        return None if outcome.finished and outcome.ending.was_long and self._gives_up_before(case.n) else outcome
+    def run(self, case: Case) -> Outcome:
+        if failure := self.load_failure:
+            return judged(case, lambda judge: failure)._replace(program=self._number, was_run=False)
+        is_rationed = case.n >= self._rationed_from
+        whole = allowance(self._limits, case)
+        allowed = whole.hundredth() if is_rationed else whole
+        outcome = judged(case, lambda judge: self._program.run(case, judge, allowed))
 
-    def _gives_up_before(self, n: int) -> bool:
-        while not self.first_limit and self._tried_up_to < min(n - 1, _LARGEST_TRIED):
-            self._tried_up_to += 1
-            before, last = self._usual(self._tried_up_to - 1), self._usual(self._tried_up_to)
-            if before and last and before.code in LIMITS and last.code in LIMITS:
-                self.first_limit = before
-        return self.first_limit is not None and self._tried_up_to < n
-
-    def _usual(self, n: int) -> Outcome | None:
-        if not (case := n and self._exercise.usual_case(n)):
-            return None
-        key = case.puzzle, case.target_moves
-        if key not in self._known:
-            self._known[key] = judged(case, self._program.run)
-        return self._known[key]
+        self._limits_in_a_row = self._limits_in_a_row + 1 if outcome.code in LIMITS else 0
+        if self._limits_in_a_row >= 2:
+            self._rationed_from = min(self._rationed_from, case.n)
+        return outcome._replace(program=self._number, was_rationed=is_rationed)

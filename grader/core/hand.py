@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from grader.core.judge import Judge
 from grader.core.puzzle import Position, Puzzle
-from grader.core.report import Code
+from grader.core.words import Code
 
 
 class _Lifted(NamedTuple):
@@ -25,8 +25,8 @@ class _Copy(NamedTuple):
 
 
 class HandJudge(Judge):
-    def restart(self) -> None:
-        super().restart()
+    def __init__(self, puzzle: Puzzle) -> None:
+        super().__init__(puzzle)
         self._touches = [0] * len(self._stacks)
         self._lifted: dict[int, _Lifted] = {}
         self._copies: dict[int, list[_Copy]] = {}
@@ -40,7 +40,8 @@ class HandJudge(Judge):
 
     def _count(self, index: int, item: int, change: int) -> None:
         self._keep_count(item, change)
-        place = _Lifted(index, len(self._stacks[index]) - (change > 0), self._touches[index])
+        height = len(self._stacks[index])
+        place = _Lifted(index, height - 1 if change > 0 else height, self._touches[index])
         copies = self._copies.setdefault(item, [])
         if change > 0 and (lifted := self._lifted.pop(item, None)):
             if lifted != place:

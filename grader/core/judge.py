@@ -11,10 +11,9 @@ from typing import NamedTuple
 
 from grader.core import trace
 from grader.core.puzzle import Position, Puzzle
-from grader.core.report import Code
+from grader.core.words import Code
 
 _FLOOR = trace.MAX_ITEMS + 1  # Lies under every stack, larger than any item, so that no stack is ever an empty list.
-_LONGEST_REMEMBERED = 4096
 _UTF_16 = "utf-16-le" if sys.byteorder == "little" else "utf-16-be"
 
 
@@ -37,9 +36,6 @@ class Judge:
     def __init__(self, puzzle: Puzzle) -> None:
         self.puzzle = puzzle
         self._plain_moves = _plain_moves(puzzle.routes, puzzle.size)
-        self.restart()
-
-    def restart(self) -> None:
         self.moves = self.pushes = self.operations = 0
         self.violation: Violation | None = None
         self._pieces: list[str] = []
@@ -67,10 +63,6 @@ class Judge:
             return False
         self._pieces.append(operations)
         first = self.operations
-        if not (first or self.puzzle.hand) and len(operations) <= _LONGEST_REMEMBERED:
-            moves, position = _opening(self.puzzle, operations)
-            self._stacks = [[_FLOOR, *stack] for stack in position]
-            self._add_plain_moves(moves)
         units = memoryview(operations.encode(_UTF_16))
         while not self.violation and (done := self.operations - first) < len(operations):
             if self._astray or not self._skim(units[2 * done :]):
@@ -105,13 +97,10 @@ class Judge:
                 moves += 1
         except KeyError:
             pass
-        self._add_plain_moves(moves)
-        return moves
-
-    def _add_plain_moves(self, moves: int) -> None:
         self.moves += moves
         self.pushes += moves
         self.operations += 2 * moves
+        return moves
 
     def _apply(self, index: int, pushed: int | None) -> None:
         if not self._astray:
@@ -168,13 +157,6 @@ class Judge:
 def _position(stacks: list[list[int]]) -> Position:
     # Endless pushing makes a stack as tall as the trace is long, and nobody needs to see all of that.
     return tuple(tuple(stack[1 : _FLOOR + 1]) for stack in stacks)
-
-
-@lru_cache(maxsize=256)
-def _opening(puzzle: Puzzle, operations: str) -> tuple[int, Position]:
-    """The plain moves that a trace begins with, and where they lead. Most of a class makes the very same ones."""
-    judge = Judge(puzzle)
-    return judge._skim(memoryview(operations.encode(_UTF_16))), judge.position
 
 
 @lru_cache(maxsize=64)

@@ -1,20 +1,19 @@
-"""What one run of one case came to, and what that earns."""
+"""One run of one case, judged."""
 
 import sys
 from collections.abc import Callable
 from typing import NamedTuple
 
-from grader.core.ending import Ending
 from grader.core.hand import judge_for
 from grader.core.judge import Judge, Violation
-from grader.core.puzzle import Position
-from grader.core.report import Code
+from grader.core.program import Ending, Total
+from grader.core.puzzle import Case, Position
 from grader.core.trace import Listener
-from grader.exercise.model import Case
+from grader.core.words import Code
 
-_MANY_MOVES = 100_000
 LIMITS = (Code.STEP_LIMIT, Code.MEMORY_LIMIT, Code.TIME_LIMIT)
 LOAD_FAILURES = (Code.SYNTAX_ERROR, Code.MISSING_FUNCTION, Code.WRONG_SIGNATURE)
+_MANY_MOVES = 100_000
 
 
 class Outcome(NamedTuple):
@@ -27,16 +26,27 @@ class Outcome(NamedTuple):
     moves: int
     pushes: int
     trace: str
-
-    @property
-    def solved(self) -> bool:
-        """The goal was reached by legal moves, and the function returned."""
-        return self.finished and self.code in (None, Code.NOT_OPTIMAL, Code.EXERCISE_ERROR)
+    program: int = 0
+    """Which of the submission's programs made the run."""
+    was_run: bool = True
+    """False if the program could not be loaded."""
+    was_rationed: bool = False
+    """Whether it had only a hundredth of its fuel."""
 
     @property
     def finished(self) -> bool:
-        """The function returned and broke no rule, wherever it left the items."""
+        """The code returned and broke no rule, wherever it left the items."""
         return not self.violation and not self.ending.code
+
+    @property
+    def solved(self) -> bool:
+        """The goal was reached by legal moves, and the code returned."""
+        return self.finished and self.code in (None, Code.NOT_OPTIMAL, Code.EXERCISE_ERROR)
+
+    @property
+    def is_skipped(self) -> bool:
+        """A rationed case that meets a limit has not had a whole run."""
+        return self.was_rationed and self.code in LIMITS
 
     @property
     def tower_elsewhere(self) -> int | None:
@@ -54,26 +64,39 @@ class Outcome(NamedTuple):
         return judge
 
 
-def judged(case: Case, run: Callable[[Case, Listener], Ending]) -> Outcome:
+def judged(case: Case, run: Callable[[Listener], Ending]) -> Outcome:
+    """`run` is given the judge to send its trace to."""
     judge = judge_for(case.puzzle)
     if case.target_moves < _MANY_MOVES or sys.platform == "emscripten":  # A browser's Python has no threads.
-        ending = run(case, judge)
+        ending = run(judge)
     else:
         from grader.core.overlapping import Overlapping
 
         with Overlapping(judge) as listener:
-            ending = run(case, listener)
+            ending = run(listener)
     if not ending.code:
         judge.finish()
-    code = judge.violation.code if judge.violation else ending.code or _result(judge, case, ending)
+    code = _code(judge, case, ending)
     return Outcome(case, code, ending, judge.violation, judge.position, judge.moves, judge.pushes, judge.trace)
 
 
-def _result(judge: Judge, case: Case, ending: Ending) -> Code | None:
+def _code(judge: Judge, case: Case, ending: Ending) -> Code | None:
+    if judge.violation:
+        return judge.violation.code
+    if ending.code:
+        return ending.code
     if judge.position not in case.puzzle.goals:
         return Code.WRONG_FINAL_STATE if judge.moves else Code.NO_MOVES
-    if case.wants_total and ending.total != judge.moves:
+    if not is_right_total(case, ending.total, judge.moves):
         return Code.WRONG_ANSWER
     if judge.moves > case.target_moves:
         return Code.NOT_OPTIMAL
-    return Code.EXERCISE_ERROR if judge.moves < case.target_moves and not case.has_budget else None
+    if judge.moves < case.target_moves and not case.has_budget:
+        return Code.EXERCISE_ERROR  # It has beaten the stated optimum.
+    return None
+
+
+def is_right_total(case: Case, total: Total | None, moves: int) -> bool:
+    if not case.wants_total:
+        return True
+    return total is not None and total.moves == moves and total.n in (None, case.n)

@@ -20,11 +20,6 @@ class Overlapping:
         self._verdict()
         self._thread.shutdown()
 
-    def restart(self) -> None:
-        self._verdict()
-        self._last = None
-        self._judge.restart()
-
     def feed(self, operations: str) -> bool:
         if is_legal := self._verdict():
             self._last = self._thread.submit(self._judge.feed, operations)

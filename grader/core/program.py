@@ -1,54 +1,107 @@
-"""What grading and feedback know of a submission, whatever its language and machine."""
+"""All that a language must offer to be marked: a Program, whose runs give a trace and an Ending."""
 
-from collections.abc import Callable, Mapping
 from typing import NamedTuple, Protocol
 
-from grader.core.ending import Edit, Ending, Miss, Observation, Survey
-from grader.core.protocol import Way
+from grader.core.fuel import Allowance
+from grader.core.puzzle import Case
 from grader.core.trace import Listener
-from grader.exercise.calls import Call
-from grader.exercise.model import Case, Exercise
-from grader.sandbox.machine import Deadline
+from grader.core.words import Code, Stop
+
+BAD_MOVES = (
+    Stop.WRONG_ITEM,
+    Stop.NO_SUCH_ITEM,
+    Stop.SAME_STACK,
+    Stop.WRONG_NUMBER,
+    Stop.UNKNOWN_LABEL,
+    Stop.WRONG_SHAPE,
+)
+"""A printed or returned move that cannot be made."""
+
+_STOPS_BY_CODE = {
+    Code.EMPTY_POP: (Stop.EMPTY_POP, Stop.EMPTY_PEEK),
+    Code.UNKNOWN_ITEM: (Stop.UNKNOWN_ITEM,),
+    Code.NOT_A_STACK_OPERATION: (Stop.NOT_A_STACK_OPERATION,),
+    Code.WRONG_ANSWER: (*BAD_MOVES, Stop.WRONG_RESULT, Stop.REJECTED),
+    Code.EXCEPTION: (Stop.EXCEPTION, Stop.FAULT, Stop.NO_MODULE, Stop.NO_INPUT, Stop.NO_FILE, Stop.NO_SYSTEM),
+    Code.RECURSION_LIMIT: (Stop.RECURSION,),
+    Code.STEP_LIMIT: (Stop.FUEL, Stop.OPERATIONS),
+    Code.MEMORY_LIMIT: (Stop.MEMORY,),
+    Code.TIME_LIMIT: (Stop.BLOCKED,),
+    Code.ABORTED: (Stop.EXIT, Stop.CRASH, Stop.FORGERY, Stop.DISMISSED),
+    Code.SYNTAX_ERROR: (Stop.SYNTAX_ERROR,),
+    Code.MISSING_FUNCTION: (Stop.NO_FUNCTION, Stop.NO_METHOD, Stop.SEVERAL_FILES),
+    Code.WRONG_SIGNATURE: (Stop.WRONG_SIGNATURE,),
+    Code.EXERCISE_ERROR: (Stop.COURSE_FAULT,),
+}
+_CODES = {stop: code for code, stops in _STOPS_BY_CODE.items() for stop in stops}
 
 
-class Variation(NamedTuple):
-    """A change to the call or to the code, tried only as evidence for feedback."""
+class Place(NamedTuple):
+    file: str
+    line: int
 
-    call: Call | None = None
-    edits: tuple[Edit, ...] = ()
-    by: Way | None = None
-    """Read the answer in this way, taking whatever looks like a move."""
+
+class Total(NamedTuple):
+    """How many moves the code says that it made."""
+
+    moves: float
+    n: float | None = None
+    """For how many items, if it says that too."""
+
+
+class Output(NamedTuple):
+    """What a run printed. It is only ever shown."""
+
+    tail: str = ""
+    written: int = 0
+    first_other_line: str = ""
+    """The first line before any move."""
+    near_miss: str = ""
+    """The first line that named two stacks and was not a move."""
+    is_input_unread: bool = False
+
+
+class CourseError(NamedTuple):
+    """An error that was raised inside a driver or a provided file."""
+
+    place: Place
+    is_plainly_the_students: bool
+    """As when the course's file raised it on purpose, or used something that the student has not defined."""
+
+
+class Ending(NamedTuple):
+    """How one run ended."""
+
+    stop: Stop
+    subject: str = ""
+    """A name that it is about: a stack's, a module's, a function's."""
+    detail: str = ""
+    """An error's text, or the thing that was wrong."""
+    place: Place | None = None
+    """The student's line, where the language knows it without watching."""
+    total: Total | None = None
+    output: Output = Output()
+    course_error: CourseError | None = None
+    skipped: tuple["Ending", ...] = ()
+    """How each top-level statement failed that loading went on without."""
+    has_lost_operations: bool = False
+    """Whether the run was cut off before it could send its last operations."""
+
+    @property
+    def code(self) -> Code | None:
+        return _CODES.get(self.stop)
 
 
 class Program(Protocol):
-    """No run's result depends on the runs before it. A run that the clock stops is a GraderError."""
+    """One way to run a submission, as it was written. No run's result depends on the runs before it.
 
-    files: Mapping[str, str]
-    warnings: list[Ending]
-    """The top-level statements and prints that were passed over in marked runs."""
+    A run that the clock stops raises GraderError, since that says nothing about the code.
+    """
 
-    def run(self, case: Case, listener: Listener, *, briefly: bool = False) -> Ending:
-        """Run a case for marks. `briefly` lets it give up on a run that turns out to be long."""
+    def load(self) -> Ending | None:
+        """Get ready to run, once. Returns why no case can be run in this way, if none can."""
 
-    def try_variation(self, case: Case, listener: Listener, variation: Variation) -> Ending:
-        """Dozens may be tried, and a changed program can easily be endless, so each gets a small allowance."""
+    def run(self, case: Case, listener: Listener, allowed: Allowance) -> Ending: ...
 
-    def detailed(self, case: Case, ending: Ending) -> Ending:
-        """The ending of a failed case, with any facts for feedback that are too dear to learn in every run."""
-
-    def survey(self, case: Case, *, with_edits: bool) -> Survey:
-        """Run a case again, to learn which moves never run, and which small edits might matter."""
-
-    def inspect(self, case: Case) -> tuple[Miss, ...] | None:
-        """The requirements, asked for or not, that a run of this case misses. None if it could not be followed."""
-
-    def locate(self, case: Case, first: int, last: int, *, then_stop: bool) -> Observation:
-        """Run a case again, to learn where the operations from `first` up to `last` came from."""
-
-    def locate_stall(self, case: Case, first: int) -> Observation:
-        """Run a case again, to learn where it is stuck, or where it dies, after so many operations."""
-
-    def close(self) -> None: ...
-
-
-Language = Callable[[dict[str, str], Exercise, Deadline], Program]
+    def close(self) -> None:
+        """Let go of whatever is running. A later run starts afresh."""

@@ -4,10 +4,12 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any, NamedTuple
 
-from grader.core.protocol import Cause, Word
 from grader.core.puzzle import Position
+from grader.core.words import Cause, Code, Word
 
 SCHEMA_VERSION = 1
+SELF_CHECK_REPLAY_STEPS = 9000
+"""How many steps of a replay get their lines when one submission is checked by itself. A class has far fewer."""
 _SCALARS = frozenset((str, int, float, bool))
 
 
@@ -27,45 +29,6 @@ class CaseStatus(Word):
 class Severity(Word):
     ERROR = "error"
     WARNING = "warning"
-
-
-class Code(Word):
-    """What went wrong."""
-
-    LARGER_ON_SMALLER = "larger-on-smaller"
-    ONE_AT_A_TIME = "one-at-a-time"
-    MOVE_NOT_ALLOWED = "move-not-allowed"
-    EMPTY_POP = "empty-pop"
-    UNKNOWN_ITEM = "unknown-item"
-    DUPLICATED_ITEM = "duplicated-item"
-    DROPPED_ITEM = "dropped-item"
-    NOT_A_STACK_OPERATION = "not-a-stack-operation"
-
-    NO_MOVES = "no-moves"
-    WRONG_FINAL_STATE = "wrong-final-state"
-    NOT_OPTIMAL = "not-optimal"
-    WRONG_ANSWER = "wrong-answer"
-    REQUIREMENT = "requirement"
-    HIDDEN_CASE = "hidden-case"
-
-    EXCEPTION = "exception"
-    RECURSION_LIMIT = "recursion-limit"
-    STEP_LIMIT = "step-limit"
-    MEMORY_LIMIT = "memory-limit"
-    TIME_LIMIT = "time-limit"
-    OUTPUT_LIMIT = "output-limit"
-    ABORTED = "aborted"
-
-    SYNTAX_ERROR = "syntax-error"
-    MISSING_FUNCTION = "missing-function"
-    WRONG_SIGNATURE = "wrong-signature"
-    SOURCE_LIMIT = "source-limit"
-    UNREADABLE = "unreadable"
-    PRINT_FAILED = "print-failed"
-    TOP_LEVEL_CODE = "top-level-code"
-
-    EXERCISE_ERROR = "exercise-error"
-    GRADER_ERROR = "grader-error"
 
 
 @dataclass(frozen=True)
@@ -135,6 +98,8 @@ class Step(NamedTuple):
 
 
 class CallInProgress(NamedTuple):
+    """A call of one of the student's functions, as a replay shows it."""
+
     caller: int
     """-1 for the outermost."""
     callers_line: int

@@ -1,51 +1,70 @@
 """Turns outcomes into points."""
 
+from collections.abc import Collection, Sequence
 from contextlib import suppress
-from typing import NamedTuple
 
 from grader.core import points, shortest
-from grader.core.outcome import Outcome
-from grader.core.report import CaseReport, CaseStatus, Checks, Code
-from grader.exercise.model import Case
+from grader.core.outcome import Outcome, is_right_total
+from grader.core.puzzle import Case, Rubric
+from grader.core.report import CaseReport, CaseStatus, Checks
+from grader.core.words import Cause, Code, Requirement
 
 _RULES_THE_GUEST_REPORTS = (Code.EMPTY_POP, Code.NOT_A_STACK_OPERATION, Code.UNKNOWN_ITEM)
-_MOST_POSITIONS = 20_000
 
 
-class Terms(NamedTuple):
-    """Percentages that hold for all of one submission's cases."""
+def case_reports(
+    rubric: Rubric, outcomes: Sequence[Outcome], missed: Collection[Requirement]
+) -> tuple[CaseReport, ...]:
+    credit = _credit(rubric, outcomes)
+    penalty = min(100, sum(rubric.requires[requirement] for requirement in missed))
+    return tuple(_case_report(outcome, credit, penalty) for outcome in outcomes)
 
-    credit: float = 0
-    """For a whole tower on another stack."""
-    penalty: float = 0
-    """For missed requirements."""
+
+def skipped_case(case: Case) -> CaseReport:
+    if case.hidden:
+        return CaseReport(None, CaseStatus.SKIPPED, 0, case.max_score, hidden=True)
+    optimum, budget = _targets(case)
+    return CaseReport(case.n, CaseStatus.SKIPPED, 0, case.max_score, optimal_moves=optimum, move_budget=budget)
 
 
-def case_report(case: Case, outcome: Outcome | None, terms: Terms) -> CaseReport:
-    score: float = 0
-    status, code = CaseStatus.SKIPPED, outcome and outcome.code
-    if outcome:
-        score = points.scaled(_earned(case, outcome, terms.credit), 100, 100 - terms.penalty)
-        has_passed = outcome.solved and score == case.max_score and not terms.penalty
-        status = CaseStatus.PASSED if has_passed else CaseStatus.FAILED
-        code = outcome.code or (Code.REQUIREMENT if terms.penalty else None)
+def earned(outcome: Outcome, credit: float) -> float:
+    """A case's points before any penalty. `credit` is the percentage for a whole tower on another stack."""
+    case = outcome.case
+    if outcome.solved:
+        return case.solved_points if outcome.code else case.max_score
+    if not credit or outcome.tower_elsewhere is None or not is_right_total(case, outcome.ending.total, outcome.moves):
+        return 0
+    target = float(case.target_moves)
+    if not case.has_budget:
+        with suppress(shortest.TooLarge):  # Then it is taken to be as far as the goal is.
+            puzzle = case.puzzle._replace(goals=(outcome.position,))
+            target = shortest.distance(puzzle, puzzle.start, shortest.SHORT_SEARCH)
+    return points.scaled(case.max_score if outcome.moves <= target else case.solved_points, 100, credit)
+
+
+def _credit(rubric: Rubric, outcomes: Sequence[Outcome]) -> float:
+    """If some case reaches the goal, a tower elsewhere is a matter of parity."""
+    has_reached_a_goal = any(outcome.solved and outcome.case.n > 0 for outcome in outcomes)
+    return rubric.credit.get(Cause.PARITY if has_reached_a_goal else Cause.SWAPPED_DESTINATION, 0)
+
+
+def _case_report(outcome: Outcome, credit: float, penalty: float) -> CaseReport:
+    case = outcome.case
+    if outcome.is_skipped:
+        return skipped_case(case)
+    score = points.scaled(earned(outcome, credit), 100, 100 - penalty)
+    has_passed = outcome.solved and score == case.max_score and not penalty
+    status = CaseStatus.PASSED if has_passed else CaseStatus.FAILED
     if case.hidden:
         return CaseReport(None, status, score, case.max_score, hidden=True)
-    optimum, budget = (None, case.target_moves) if case.has_budget else (case.target_moves, None)
-    if not outcome:
-        return CaseReport(case.n, status, score, case.max_score, optimal_moves=optimum, move_budget=budget)
-    checks = Checks(
-        rules=not outcome.violation and outcome.code not in _RULES_THE_GUEST_REPORTS,
-        final_state=outcome.position in case.puzzle.goals if outcome.finished else None,
-        optimal=not outcome.code if outcome.solved else None,
-    )
+    optimum, budget = _targets(case)
     return CaseReport(
         case.n,
         status,
         score,
         case.max_score,
-        code=code or None,
-        checks=checks,
+        code=outcome.code or (Code.REQUIREMENT if penalty else None),
+        checks=_checks(outcome),
         moves=outcome.moves,
         optimal_moves=optimum,
         move_budget=budget,
@@ -54,17 +73,14 @@ def case_report(case: Case, outcome: Outcome | None, terms: Terms) -> CaseReport
     )
 
 
-def _earned(case: Case, outcome: Outcome, credit: float) -> float:
-    if outcome.solved:
-        return case.solved_points if outcome.code else case.max_score
-    if not credit or outcome.tower_elsewhere is None or not has_right_total(outcome):
-        return 0
-    puzzle, target = case.puzzle, float(case.target_moves)
-    if not case.has_budget:
-        with suppress(shortest.TooLarge):  # Then it is taken to be as far as the goal is.
-            target = shortest.distance(puzzle._replace(goals=(outcome.position,)), puzzle.start, _MOST_POSITIONS)
-    return points.scaled(case.max_score if outcome.moves <= target else case.solved_points, 100, credit)
+def _checks(outcome: Outcome) -> Checks:
+    return Checks(
+        rules=not outcome.violation and outcome.code not in _RULES_THE_GUEST_REPORTS,
+        final_state=outcome.position in outcome.case.puzzle.goals if outcome.finished else None,
+        optimal=not outcome.code if outcome.solved else None,
+    )
 
 
-def has_right_total(outcome: Outcome) -> bool:
-    return not outcome.case.wants_total or outcome.ending.total == outcome.moves
+def _targets(case: Case) -> tuple[int | None, int | None]:
+    """The optimum and the budget, of which a case has one."""
+    return (None, case.target_moves) if case.has_budget else (case.target_moves, None)

@@ -1,10 +1,14 @@
 """How far a position is from the goal."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from math import inf
 from typing import Any
 
 from grader.core.puzzle import Position, Puzzle
+
+SHORT_SEARCH = 20_000
+"""How many positions may be searched while a submission waits."""
 
 _Holding = tuple[Position, tuple[tuple[int, int], ...]]
 """A position, and each item in hand with the stack that it came from."""
@@ -20,6 +24,15 @@ def distance(puzzle: Puzzle, position: Position, most_positions: int) -> float:
     if puzzle.ordered and len(position) == 3 and len(towers) == len(puzzle.goals) and not puzzle.hand:
         return min(_three_stack_distance(puzzle, position, tower) for tower in towers)
     return searched_distance(puzzle, position, most_positions)
+
+
+@lru_cache(maxsize=512)
+def fewest_moves(puzzle: Puzzle) -> int | None:
+    """The true optimum, or None if a short search cannot tell."""
+    try:
+        return int(distance(puzzle, puzzle.start, SHORT_SEARCH))
+    except TooLarge:
+        return None
 
 
 def searched_distance(puzzle: Puzzle, position: Position, most_positions: int) -> float:

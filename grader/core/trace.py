@@ -1,23 +1,40 @@
-"""Reads a trace, which is a string with one character for each operation on a numbered stack."""
+"""A trace is a string with one character for each operation on a numbered stack.
+
+Any language can make that, and a string is the one thing that leaves a sandbox quickly.
+"""
 
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Protocol
 
-from grader.core.protocol import FIRST_PUSH, MAX_STACKS, UNKNOWN_ITEM, pop, push
 from grader.core.puzzle import Position
 
-__all__ = ["MAX_ITEMS", "UNKNOWN_ITEM", "Listener", "alphabet", "decode", "operations", "pop", "push"]
-
+MAX_STACKS = 8
 MAX_ITEMS = 1000
+UNKNOWN_ITEM = 0
+"""Stands for anything that is not one of the puzzle's items."""
+FIRST_POP = 32
+FIRST_PUSH = FIRST_POP + MAX_STACKS
 
 
 class Listener(Protocol):
-    def restart(self) -> None:
-        """The case is being run again from its start."""
-
     def feed(self, operations: str) -> bool:
         """Take the next piece of trace, and return False to stop the case."""
+
+
+def pop(stack: int) -> str:
+    return chr(FIRST_POP + stack)
+
+
+def push(stack: int, item: int) -> str:
+    return chr(FIRST_PUSH + MAX_STACKS * item + stack)
+
+
+def push_codes(stack: int, size: int) -> dict[int, str]:
+    """The push of each item onto one stack."""
+    first = ord(push(stack, 1))
+    codes = range(first, first + MAX_STACKS * size, MAX_STACKS)
+    return dict(enumerate(map(chr, codes), 1))
 
 
 def decode(operation: str) -> tuple[int, int | None]:

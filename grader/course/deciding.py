@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from grader.common.text import listed
-from grader.core.protocol import Word
-from grader.core.report import Code, Report
+from grader.core.report import Report
+from grader.core.words import Code, Word
 from grader.course.download import typed
 from grader.course.work import Version, Work
 from grader.exercise.model import Exercise

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from grader.core.protocol import Cause
 from grader.core.report import Status
+from grader.core.words import Cause
 from grader.course.deciding import Ungraded
 from grader.course.gradebook.filling import Filled
 from grader.course.gradebook.reading import Sheet

@@ -10,8 +10,7 @@ from typing import NamedTuple
 from grader.common.errors import GraderError, UsageError
 from grader.common.text import listed
 from grader.core.fuel import submission_seconds
-from grader.core.protocol import LanguageName
-from grader.core.report import Code
+from grader.core.words import Code
 from grader.course import feedback_zip, marking, members, notices, overview, pool, results, sites, students, work
 from grader.course.adjustments import read_adjustments
 from grader.course.deciding import Ungraded
@@ -25,9 +24,10 @@ from grader.course.overview import Fate, Notice, Result
 from grader.course.sites.site import Site
 from grader.course.students import Student
 from grader.course.survey import Surveyor
-from grader.exercise import languages
 from grader.exercise.document import FILE_NAME
+from grader.exercise.languages import LANGUAGES, Language
 from grader.exercise.model import Exercise
+from grader.exercise.task import set_in
 from grader.languages.installed import prepare_for_long_work
 from grader.sandbox.machine import SLOWEST_MACHINE
 from grader.submission.model import Refused
@@ -73,7 +73,7 @@ def grade_course(request: Request, on_progress: Callable[[int, int], None]) -> S
     inputs = [*exercise.files, *filter(None, [request.gradebook, request.adjust])]
     with ExitStack() as open_files:
         everyone, fates = _find_students(request, inputs, roster, open_files)
-        exercise = languages.set_in(exercise, exercise.task.language or _language_of_most(everyone, exercise))
+        exercise = set_in(exercise, exercise.task.fixed_language or _language_of_most(everyone, exercise))
         request = request._replace(exercise=exercise)
         whole = members.assemble(everyone, roster, adjustments)
         out = open_files.enter_context(results.opened(request.out, [request.source, *inputs]))
@@ -146,14 +146,14 @@ def _find_students(
     return everyone, fates
 
 
-def _language_of_most(everyone: list[Student], exercise: Exercise) -> LanguageName:
+def _language_of_most(everyone: list[Student], exercise: Exercise) -> Language:
     """A class has one. Whoever used another may not have done what was set, and is left to the instructor."""
-    votes: Counter[LanguageName] = Counter()
+    votes: Counter[Language] = Counter()
     for student in everyone[:: max(1, len(everyone) // _SAMPLE)]:
         with suppress(GraderError):
             submissions = (version.submission for version in work.Reader(student, "", exercise).read().versions)
-            votes.update({languages.implied(exercise, each.files) for each in submissions if each.files})
-    return LanguageName.CPP if votes[LanguageName.CPP] > votes[LanguageName.PYTHON] else LanguageName.PYTHON
+            votes.update({exercise.task.language_for(each.files) for each in submissions if each.files})
+    return max(LANGUAGES, key=lambda language: votes[language])
 
 
 def _leaves(node: Node) -> list[Node]:
@@ -193,8 +193,8 @@ def _grade_members(
             if job.work:
                 yield job
 
-    prepare_for_long_work(languages.implied(exercise, ()))  # Or else every worker would set about building it.
-    hung_after = submission_seconds(exercise) * (SLOWEST_MACHINE + _MOST_GRADINGS_FOR_ONE)
+    prepare_for_long_work(exercise.task.language)  # Or else every worker would set about building it.
+    hung_after = submission_seconds(exercise.rubric) * (SLOWEST_MACHINE + _MOST_GRADINGS_FOR_ONE)
     finished = pool.run_all(marker.mark, jobs(), request.jobs, hung_after)
     with closing(finished):
         for job, mark in finished:

@@ -6,12 +6,11 @@ from contextlib import ExitStack, suppress
 from typing import NamedTuple
 
 from grader.common.errors import GraderError
-from grader.core.report import Code
+from grader.core.words import Code
 from grader.course.download import archives, typed
 from grader.course.download.archives import Damaged, Opener, is_archive
 from grader.course.sites.site import Part, Role
 from grader.course.students import Attempt, Student
-from grader.exercise.languages import SUFFIXES, implied, is_code
 from grader.exercise.model import Exercise
 from grader.submission.model import Refused, Submission
 from grader.submission.reading import assemble, own_files
@@ -53,7 +52,7 @@ class Reader:
         self._student = student
         self._name = name
         self._exercise = exercise
-        self._suffix = SUFFIXES[implied(exercise, ())][0]
+        self._suffix = exercise.task.language.suffixes[0]
 
     def read(self) -> Work:
         """Trouble with the download, which is not the student's doing, is a GraderError."""
@@ -78,8 +77,8 @@ class Reader:
         return Work(versions, earlier, student.site.keeps_one_attempt and is_beside)
 
     def _is_code(self, path: str) -> bool:
-        language = self._exercise.task.language
-        return is_code(path, language) if language else is_source(path)
+        language = self._exercise.task.fixed_language
+        return language.is_code(path) if language else is_source(path)
 
     def _has_answer(self, submission: Submission) -> bool:
         return any(map(self._exercise.seems_answered_in, submission.files.values()))
@@ -131,7 +130,7 @@ class Reader:
                 yield path, file  # A picture that was pasted into the text.
             else:
                 text = file.read(typed.MOST_BYTES).decode("utf-8-sig", "replace")
-                code = typed.code_in(self._student.site.typed_text(text), self._exercise.task.is_cpp)
+                code = typed.code_in(self._student.site.typed_text(text), self._exercise.task.language)
                 self.fates[file] = CODE if code else "text with no code in it"
                 if code:
                     yield typed.STEM + self._suffix, file_in_memory(file.path, code.encode())

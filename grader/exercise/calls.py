@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from grader.core.protocol import Expression, Term
 from grader.exercise.formulas import evaluate
+from grader.exercise.terms import Expression, Term
 
 _SEQUENCES = {ast.List: Term.LIST, ast.Tuple: Term.TUPLE}
 

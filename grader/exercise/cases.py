@@ -7,10 +7,10 @@ from typing import Any
 
 from grader.common.errors import UsageError
 from grader.core import points, shortest
-from grader.core.puzzle import Position, Puzzle
+from grader.core.puzzle import Case, Limits, Position, Puzzle
 from grader.exercise import formulas, layouts, notation
 from grader.exercise.document import Document
-from grader.exercise.model import Case, Key, Limits
+from grader.exercise.model import Key
 
 _MOST_CASES = 500
 _SAMPLE_SIZES = (1, 2, 3, 4)

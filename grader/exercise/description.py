@@ -1,28 +1,17 @@
 """Sentences about an exercise that both its statement and its feedback use."""
 
 from grader.common.text import counted
-from grader.core.protocol import Requirement, Way
+from grader.core.puzzle import Case
+from grader.core.words import Requirement, Way
 from grader.exercise.answers import RETURNED
-from grader.exercise.model import Case, Exercise, Withheld
+from grader.exercise.model import Exercise, Withheld
 
-_STACK_OPERATIONS = (
-    "A stack offers push(x) or append(x), pop(), peek() or top(), is_empty(), size() and name. "
-    "It can be read like a list whose top is at the end."
-)
-_CPP_STACK_OPERATIONS = (
-    "Take each stack as std::stack<int>&, which offers push(x), pop(), top(), empty() and size(); "
-    "or as std::vector<int>&, with push_back(x), pop_back() and back()."
-)
-REQUIREMENTS = {
+_REQUIREMENTS = {
     Requirement.RECURSION: "must find its moves by recursion",
     Requirement.NO_RECURSION: "must not use recursion",
-    Requirement.NO_LOOPS: "must not use loops or comprehensions",
+    Requirement.NO_LOOPS: "must not use {loops}",
     Requirement.NO_IMPORTS: "must not use imported modules",
 }
-
-
-def stack_operations(exercise: Exercise) -> str:
-    return _CPP_STACK_OPERATIONS if exercise.task.is_cpp else _STACK_OPERATIONS
 
 
 def allowed_moves(exercise: Exercise) -> str:
@@ -47,22 +36,21 @@ def hand(exercise: Exercise) -> str:
 
 
 def requirement(exercise: Exercise, name: Requirement) -> str:
-    what = REQUIREMENTS[name].replace(" or comprehensions", "") if exercise.task.is_cpp else REQUIREMENTS[name]
+    what = _REQUIREMENTS[name].format(loops=exercise.task.language.loops)
     return f"The solution {what}, or it loses {exercise.requires[name]}% of its score."
 
 
 def how_it_is_run(exercise: Exercise) -> str:
     task = exercise.task
-    if task.call and task.is_cpp:
-        types = " Each stack is a std::stack<int>& or a std::vector<int>&." * bool(task.call.stacks)
-        return f"The grader compiles your code and calls {task.call}.{types}"
     if task.call:
-        return f"The grader imports your file and calls {task.call}."
+        sentence = task.language.how_it_is_called.format(call=task.call)
+        return f"{sentence} {task.language.stack_types}".rstrip() if task.call.stacks else sentence
     if task.driver:
         return f"The grader imports your file, and {task.driver.name} uses it."
-    return "The grader runs your file as a program" + (
-        f", and types {task.stdin.strip()!r}." if task.stdin else "."
-    ).replace("'{n}'", "n")
+    if not task.stdin:
+        return "The grader runs your file as a program."
+    typed = "n" if task.stdin.strip() == "{n}" else repr(task.stdin.strip())
+    return f"The grader runs your file as a program, and types {typed}."
 
 
 def how_to_answer(exercise: Exercise) -> str:

@@ -19,6 +19,7 @@ _MOST_BYTES = 256 * 2**10
 _READERS = ("exercise/parsing.py", "exercise/schema.py", "schemas/exercise.json")
 _LONGEST_CHAIN = 20
 _MERGED = ("points", "limits", "hints", "rules", "answer")
+_NOT_INHERITED = ("name", "examples", "proved")
 WAYS_TO_RUN = ("call", "script", "driver")
 _ALTERNATIVES = (("optimum", "budget"), WAYS_TO_RUN)
 
@@ -102,7 +103,7 @@ class Document:
         by = self.data.get("answer", {}).get("by")
         keeps_answer = "driver" not in own and by in (None, parent.data.get("answer", {}).get("by", "printing"))
         for key, value in parent.data.items():
-            if key in ("name", "examples") or _alternatives_to(key) & own or (key == "answer" and not keeps_answer):
+            if key in _NOT_INHERITED or _alternatives_to(key) & own or (key == "answer" and not keeps_answer):
                 continue
             if key in _MERGED and key in self.data:
                 self.data[key] = value | self.data[key]

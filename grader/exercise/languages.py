@@ -1,82 +1,100 @@
-"""Which language a file is in, and what an exercise must be like to be set in it."""
+"""The languages: one record for each, with its suffixes and its sentences. Its code is in grader/languages/NAME/."""
 
 from collections.abc import Iterable
-from dataclasses import replace
-
-from grader.common.errors import UsageError
-from grader.core.protocol import Expression, LanguageName, Requirement, Term, Way
-from grader.exercise.model import Exercise, Task
-
-_HEADERS = (".h", ".hpp", ".hh", ".hxx", ".tpp", ".ipp")
-SUFFIXES = {
-    LanguageName.PYTHON: (".py", ".ipynb", ".py.txt"),
-    LanguageName.CPP: (".cpp", ".cc", ".cxx", ".c++", ".cpp.txt"),
-}
-_MOST_ARGUMENTS, _MOST_TEXT_BYTES = 32, 100
+from typing import NamedTuple
 
 
-def language_of(name: str) -> LanguageName | None:
-    """None for a header, which is nobody's answer by itself."""
-    return next((language for language, suffixes in SUFFIXES.items() if name.lower().endswith(suffixes)), None)
+class Language(NamedTuple):
+    name: str
+    title: str
+    suffixes: tuple[str, ...]
+    header_suffixes: tuple[str, ...]
+    """Of files that are code, but nobody's answer by themselves."""
+    comment: str
+    definition: str
+    """A regular expression for text that seems to define NAME. It is used only to choose where to look."""
+    whole_program: str
+    """The same, for text that seems to be a script."""
+    is_compiled: bool
+    """Then it has no driver, no returned moves and only plain calls; and it needs a compiler, which a browser lacks."""
+
+    # The rest are words for statements and feedback.
+    file_kinds: str
+    reader: str
+    import_verb: str
+    loops: str
+    how_it_is_called: str
+    stack_types: str
+    stack_operations: str
+    move: str
+
+    def is_code(self, path: str) -> bool:
+        return path.lower().endswith(self.suffixes + self.header_suffixes)
+
+    @property
+    def default_file(self) -> str:
+        return f"solution{self.suffixes[0]}"
 
 
-def is_header(name: str) -> bool:
-    return name.lower().endswith(_HEADERS)
+PYTHON = Language(
+    name="python",
+    title="Python",
+    suffixes=(".py", ".ipynb", ".py.txt"),
+    header_suffixes=(),
+    comment="#",
+    definition=r"\b(?:def|class)\s+NAME\b",
+    whole_program=r"\b(?:print|stdout)\b",
+    is_compiled=False,
+    file_kinds="Python file or notebook",
+    reader="Python",
+    import_verb="import",
+    loops="loops or comprehensions",
+    how_it_is_called="The grader imports your file and calls {call}.",
+    stack_types="",
+    stack_operations=(
+        "A stack offers push(x) or append(x), pop(), peek() or top(), is_empty(), size() and name. "
+        "It can be read like a list whose top is at the end."
+    ),
+    move="{target}.push({source}.pop())",
+)
+
+_PARAMETERS_AND_BRACE = r"\s*\([^;{}]{0,500}\)[^;{}()]{0,100}\{"
+CPP = Language(
+    name="cpp",
+    title="C++",
+    suffixes=(".cpp", ".cc", ".cxx", ".c++", ".cpp.txt"),
+    header_suffixes=(".h", ".hpp", ".hh", ".hxx", ".tpp", ".ipp"),
+    comment="//",
+    definition=r"\b(?:class|struct)\s+NAME\b[^;]|[\w>&*]\s+NAME" + _PARAMETERS_AND_BRACE,
+    whole_program=r"\bmain" + _PARAMETERS_AND_BRACE,
+    is_compiled=True,
+    file_kinds="C++ file",
+    reader="The compiler",
+    import_verb="include",
+    loops="loops",
+    how_it_is_called="The grader compiles your code and calls {call}.",
+    stack_types="Each stack is a std::stack<int>& or a std::vector<int>&.",
+    stack_operations=(
+        "Take each stack as std::stack<int>&, which offers push(x), pop(), top(), empty() and size(); "
+        "or as std::vector<int>&, with push_back(x), pop_back() and back()."
+    ),
+    move="{target}.push({source}.top()); {source}.pop();",
+)
+
+LANGUAGES = (PYTHON, CPP)
+"""Among files of several, the earliest counts."""
+BY_NAME = {language.name: language for language in LANGUAGES}
 
 
-def is_code(name: str, language: LanguageName) -> bool:
-    return name.lower().endswith(SUFFIXES[language]) or (language is LanguageName.CPP and is_header(name))
+def language_of(path: str) -> Language | None:
+    """None for a header, and for a file that is not code."""
+    return next((language for language in LANGUAGES if path.lower().endswith(language.suffixes)), None)
 
 
-def implied(exercise: Exercise, names: Iterable[str]) -> LanguageName:
-    """The exercise's own; or else C++ for files of which none is Python."""
-    if exercise.task.language:
-        return exercise.task.language
-    found = {LanguageName.CPP if is_header(name) else language_of(name) for name in names}
-    return LanguageName.CPP if found - {None} == {LanguageName.CPP} else LanguageName.PYTHON
+def language_of_files(paths: Iterable[str]) -> Language:
+    names = list(paths)
+    return next((language for language in LANGUAGES if any(map(language.is_code, names))), PYTHON)
 
 
-def default_file(language: LanguageName | None) -> str:
-    return f"solution{SUFFIXES[language or LanguageName.PYTHON][0]}"
-
-
-def set_in(exercise: Exercise, language: LanguageName) -> Exercise:
-    if exercise.task.language is language:
-        return exercise
-    task = exercise.task._replace(language=language, file=exercise.settings.get("file", default_file(language)))
-    if obstacle := obstacle_to(task, exercise.requires):
-        raise UsageError(f"the exercise {exercise.name} cannot be graded in {language.title_case}: {obstacle[1]}")
-    return replace(exercise, task=task, settings=exercise.settings | {"language": str(language)})
-
-
-def obstacle_to(task: Task, requires: Iterable[str]) -> tuple[str, str] | None:
-    """The key that cannot be honoured in the task's language, and why."""
-    language = task.language or LanguageName.PYTHON
-    if not is_code(task.file, language):
-        return "file", f"{task.file} is not the name of a {language.title_case} file; change `file` or `language`"
-    if other := next((each.name for each in task.provides if not is_code(each.name, language)), None):
-        return "provides", f"it provides {other}, which is not {language.title_case}"
-    if language is LanguageName.PYTHON:
-        return None
-    if task.driver:
-        return "driver", "a `driver` is Python, and can use only Python code; give a `call` or a `script`"
-    if task.answer.by is Way.RETURNING:
-        return "answer", "returned moves can be read only from Python; have them printed, or made on the stacks"
-    if Requirement.NO_IMPORTS in requires:
-        return "requires", "`no-imports` is about Python's modules; remove it"
-    if task.call and not (_suits_cpp(task.call.for_size(1)) and len(str(task.call).split(",")) <= _MOST_ARGUMENTS):
-        return "call", "a call of C++ code can pass only stacks, whole numbers and short texts, and no keywords"
-    return None
-
-
-def _suits_cpp(expression: Expression, is_argument: bool = False) -> bool:
-    match expression:
-        case Term.CALL, callee, arguments, () if not is_argument:
-            return _suits_cpp(callee) and all(_suits_cpp(each, is_argument=True) for each in arguments)
-        case Term.ATTRIBUTE, owner, _ if not is_argument:
-            return _suits_cpp(owner)
-        case Term.VALUE, str(text):
-            return len(text.encode()) <= _MOST_TEXT_BYTES
-        case Term.VALUE, int(number):
-            return abs(number) < 2**31
-    return expression[0] is (Term.STACK if is_argument else Term.NAME)
+def is_header(path: str) -> bool:
+    return any(path.lower().endswith(language.header_suffixes) for language in LANGUAGES)

@@ -6,10 +6,12 @@ from pathlib import Path
 from grader.common.errors import UsageError
 from grader.common.text import printable
 from grader.core import points
-from grader.core.protocol import Cause, LanguageName, Requirement
+from grader.core.puzzle import Case
+from grader.core.words import Cause, Requirement
 from grader.exercise.cases import CaseMaker
 from grader.exercise.document import FILE_NAME, Document, locate, read
-from grader.exercise.model import Case, Exercise, Withheld
+from grader.exercise.languages import BY_NAME
+from grader.exercise.model import Exercise, Withheld
 from grader.exercise.task import read_task
 
 _REQUIRED = ("stacks", "goal", "points")
@@ -48,8 +50,8 @@ def build(
     if call is not None:
         document.override("call", call)
     if language is not None:
-        if language not in list(LanguageName):
-            raise UsageError(printable(f"there is no language {language!r}; use {' or '.join(LanguageName)}"))
+        if language not in BY_NAME:
+            raise UsageError(printable(f"there is no language {language!r}; use {' or '.join(BY_NAME)}"))
         document.override("language", str(language))
     if sizes is not None:
         maker.choose_sizes(sizes)
@@ -75,6 +77,7 @@ def build(
         files=(*document.files, *(each.path for each in task.course_files)),
         settings=data,
         withheld=_withheld(document, cases if sizes is None else None),
+        is_proved=data.get("proved", False),
     )
 
 

@@ -1,38 +1,22 @@
 """An exercise, ready to grade with."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from grader.core import points
-from grader.core.protocol import Cause, LanguageName, Requirement, Way
-from grader.core.puzzle import Position, Puzzle
+from grader.core.puzzle import Case, Limits, Position, Rubric
+from grader.core.words import Cause, Requirement, Way
 from grader.exercise.answers import Answer
 from grader.exercise.calls import Call
+from grader.exercise.languages import LANGUAGES, PYTHON, Language, language_of_files
 
 _BYTES_PER_MOVE = 128
 
 Key = tuple[str | int, ...]
 """A place in an exercise file."""
-
-
-class Limits(NamedTuple):
-    """The defaults. docs/security.md gives the reason for each."""
-
-    fuel: int = 10_000_000_000
-    fuel_per_move: int = 200_000
-    operations: int = 1_000_000
-    operations_per_move: int = 6
-    memory_mb: int = 128
-    output_kb: int = 100_000
-    source_files: int = 200
-    source_kb: int = 1_000
-    size: int = 24
-    moves: int = 2**24
-    case_seconds: int = 10
-    submission_seconds: int = 25
 
 
 class CourseFile(NamedTuple):
@@ -56,12 +40,18 @@ class Task(NamedTuple):
     answer: Answer
     file: str
     provides: tuple[CourseFile, ...]
-    language: LanguageName | None = None
+    fixed_language: Language | None = None
     """None if each submission's files are to say."""
 
     @property
-    def is_cpp(self) -> bool:
-        return self.language is LanguageName.CPP
+    def language(self) -> Language:
+        return self.fixed_language or PYTHON
+
+    def language_for(self, paths: Iterable[str]) -> Language:
+        return self.fixed_language or language_of_files(paths)
+
+    def typed(self, n: int) -> str:
+        return (self.stdin or "").replace("{n}", str(n))
 
     @property
     def subject(self) -> str:
@@ -71,25 +61,6 @@ class Task(NamedTuple):
     @property
     def course_files(self) -> tuple[CourseFile, ...]:
         return (*filter(None, [self.driver]), *self.provides)
-
-
-class Case(NamedTuple):
-    puzzle: Puzzle
-    n: int
-    target_moves: int
-    """The optimum, or else the budget."""
-    has_budget: bool
-    wants_total: bool
-    """Whether the code must also say how many moves it made."""
-    solved_points: float
-    optimal_points: float
-    hidden: bool
-    group: Key
-    """The key of the entry in `cases` that made it; empty for the top level."""
-
-    @property
-    def max_score(self) -> float:
-        return points.total((self.solved_points, self.optimal_points))
 
 
 class Withheld(NamedTuple):
@@ -127,6 +98,12 @@ class Exercise:
     settings: dict[str, Any]
     """The file's contents, with `extends` and the command line's options applied."""
     withheld: Withheld | None = None
+    is_proved: bool = False
+    """For a copy that has no examples: whether one showed, when the copy was made, that the course's files work."""
+
+    @property
+    def rubric(self) -> Rubric:
+        return Rubric(self.cases, self.limits, self.requires, self.credit)
 
     @property
     def max_score(self) -> float:
@@ -139,7 +116,9 @@ class Exercise:
     @property
     def memory_mb(self) -> int:
         """With room for an answer that is gathered whole before it is given."""
-        most_moves = max(case.target_moves for case in self.cases) * (self.task.answer.by is not Way.STACKS)
+        if self.task.answer.by is Way.STACKS:
+            return self.limits.memory_mb
+        most_moves = max(case.target_moves for case in self.cases)
         return min(self.limits.memory_mb + most_moves * _BYTES_PER_MOVE // 2**20, max(2048, self.limits.memory_mb))
 
     @property
@@ -156,9 +135,7 @@ class Exercise:
 
     def seems_answered_in(self, text: str) -> bool:
         """A guess from the text alone, for choosing where to look. Only the sandbox parses a student's code."""
-        name, language = next(iter(self.task.names), ""), self.task.language
-        python = rf"\b(?:def|class)\s+{name}\b" if name else r"\b(?:print|stdout)\b"
-        cpp = rf"\b(?:class|struct)\s+{name}\b[^;]|[\w>&*]\s+{name}" if name else r"\bmain"
-        cpp += r"\s*\([^;{}]{0,500}\)[^;{}()]{0,100}\{"
-        patterns = [python] * (language is not LanguageName.CPP) + [cpp] * (language is not LanguageName.PYTHON)
+        name = next(iter(self.task.names), "")
+        languages = [self.task.fixed_language] if self.task.fixed_language else LANGUAGES
+        patterns = (each.definition.replace("NAME", name) if name else each.whole_program for each in languages)
         return any(re.search(pattern, text) for pattern in patterns)

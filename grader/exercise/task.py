@@ -1,25 +1,76 @@
 """Reads what the student must write: a call, a script or a driver, how it answers, and the files that go with it."""
 
 import re
+from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from unicodedata import normalize
 
-from grader.core.protocol import LanguageName, Term, Way
+from grader.common.errors import UsageError
+from grader.core.puzzle import Case
+from grader.core.words import Requirement, Way
 from grader.exercise import answers, languages
 from grader.exercise.answers import RETURNED, Answer
 from grader.exercise.calls import Call, parse_call
 from grader.exercise.document import WAYS_TO_RUN, Document
-from grader.exercise.model import Case, CourseFile, Key, Task
+from grader.exercise.languages import Language
+from grader.exercise.model import CourseFile, Exercise, Key, Task
+from grader.exercise.terms import Expression, Term
 
 _MOST_FILE_BYTES = 2**20
+_MOST_ARGUMENTS, _MOST_TEXT_BYTES = 32, 100
 _LITERAL_BACKSLASH = "here \\n is a backslash and an n, since YAML reads it as a new line only in double quotes"
 
 
 def read_task(document: Document, stacks: tuple[str, ...], cases: tuple[Case, ...]) -> Task:
     task = _task(document, stacks, cases)
-    if obstacle := languages.obstacle_to(task, document.data.get("requires", ())):
+    if obstacle := _obstacle_to(task, document.data.get("requires", ())):
         raise document.fault(obstacle[:1], obstacle[1])
     return task
+
+
+def set_in(exercise: Exercise, language: Language) -> Exercise:
+    """The exercise with its language fixed."""
+    if exercise.task.fixed_language == language:
+        return exercise
+    task = exercise.task._replace(fixed_language=language, file=exercise.settings.get("file", language.default_file))
+    if obstacle := _obstacle_to(task, exercise.requires):
+        raise UsageError(f"the exercise {exercise.name} cannot be graded in {language.title}: {obstacle[1]}")
+    return replace(exercise, task=task, settings=exercise.settings | {"language": language.name})
+
+
+def _obstacle_to(task: Task, requires: Iterable[str]) -> tuple[str, str] | None:
+    """The key that cannot be honoured in the task's language, and why."""
+    language = task.language
+    if not language.is_code(task.file):
+        return "file", f"{task.file} is not the name of a {language.title} file; change `file` or `language`"
+    if other := next((each.name for each in task.provides if not language.is_code(each.name)), None):
+        return "provides", f"it provides {other}, which is not {language.title}"
+    if not language.is_compiled:
+        return None
+    if task.driver:
+        return "driver", "a `driver` is Python, and can use only Python code; give a `call` or a `script`"
+    if task.answer.by is Way.RETURNING:
+        return "answer", "returned moves can be read only from Python; have them printed, or made on the stacks"
+    if Requirement.NO_IMPORTS in requires:
+        return "requires", "`no-imports` is about Python's modules; remove it"
+    if task.call and not (_is_plain(task.call.for_size(1)) and len(str(task.call).split(",")) <= _MOST_ARGUMENTS):
+        only = "only stacks, whole numbers and short texts, and no keywords"
+        return "call", f"a call of {language.title} code can pass {only}"
+    return None
+
+
+def _is_plain(expression: Expression, is_argument: bool = False) -> bool:
+    match expression:
+        case Term.CALL, callee, arguments, () if not is_argument:
+            return _is_plain(callee) and all(_is_plain(each, is_argument=True) for each in arguments)
+        case Term.ATTRIBUTE, owner, _ if not is_argument:
+            return _is_plain(owner)
+        case Term.VALUE, str(text):
+            return len(text.encode()) <= _MOST_TEXT_BYTES
+        case Term.VALUE, int(number):
+            return abs(number) < 2**31
+    return expression[0] is (Term.STACK if is_argument else Term.NAME)
 
 
 def _task(document: Document, stacks: tuple[str, ...], cases: tuple[Case, ...]) -> Task:
@@ -31,8 +82,8 @@ def _task(document: Document, stacks: tuple[str, ...], cases: tuple[Case, ...]) 
         )
         raise document.fault((ways[-1],) if ways else (), advice)
     answer = _answer(document, stacks)
-    language = LanguageName(data["language"]) if "language" in data else languages.language_of(data.get("file", ""))
-    file = data.get("file", languages.default_file(language))
+    language = languages.BY_NAME.get(data.get("language", "")) or languages.language_of(data.get("file", ""))
+    file = data.get("file", (language or languages.PYTHON).default_file)
     provides = tuple(
         _course_file(document, ("provides", place), name) for place, name in enumerate(data.get("provides", []))
     )
@@ -73,7 +124,7 @@ def _answer(document: Document, stacks: tuple[str, ...]) -> Answer:
         require(by is not Way.STACKS, key, "this is for moves that are printed or returned; add `by` to say which")
     require(answer.pattern or by is not Way.PRINTING, "by", "add `answer.pattern`, like 'Move from {from} to {to}'")
     require(len(labels) == len(stacks), "labels", f"give one for each of {', '.join(stacks)}, in that order")
-    is_distinct = len({label.casefold() for label in labels} - {""}) == len(labels)
+    is_distinct = len({answers.plain_form(label).casefold() for label in labels} - {""}) == len(labels)
     require(is_distinct or by is Way.STACKS, "labels", "each must differ from the others by more than letter case")
     can_return = not is_script and by is not Way.RETURNING
     require(
@@ -83,10 +134,10 @@ def _answer(document: Document, stacks: tuple[str, ...]) -> Answer:
         require("\\n" not in text, key, f"{_LITERAL_BACKSLASH}; remove it")
     if answer.pattern:
         with document.blaming("answer", "pattern"):
-            answers.move_expression(answer.pattern, labels)
+            answer.move_expression()
     if answer.total not in ("", RETURNED):
         with document.blaming("answer", "total"):
-            answers.total_expression(answer.total)
+            answer.total_expression()
     return answer
 
 
@@ -117,8 +168,8 @@ def _has_several_sizes(cases: tuple[Case, ...]) -> bool:
 
 def _course_file(document: Document, key: Key, name: str) -> CourseFile:
     path: Path = document.place(key)[0].parent / name
-    is_cpp = key[0] == "provides" and languages.is_code(name, LanguageName.CPP)
-    if not (is_cpp or (path.suffix == ".py" and path.stem.isidentifier())):
+    is_compiled = key[0] == "provides" and languages.language_of_files([name]).is_compiled
+    if not (is_compiled or (path.suffix == ".py" and path.stem.isidentifier())):
         raise document.fault(key, f"{name} cannot be imported; give a Python file with a name like helper.py")
     try:
         with path.open(encoding="utf-8-sig") as stream:

@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from grader.core.ending import MoveLine, Place
-from grader.core.protocol import Cause
+from grader.core.program import Place
+from grader.core.words import Cause
+from grader.feedback.idle import MoveLine
 
 
 class Diagnosis(NamedTuple):

@@ -1,11 +1,11 @@
 """What to say of each cause. A hint asks a question about the line, and never gives the edit."""
 
 from grader.common.text import plural
-from grader.core.ending import MoveLine
 from grader.core.outcome import Outcome
-from grader.core.protocol import Blocker, Cause, Stop, Way
+from grader.core.words import Cause, Stop, Way
 from grader.exercise.model import Exercise
 from grader.feedback.diagnosis import Diagnosis
+from grader.feedback.idle import Blocker, MoveLine
 
 _ASKED = {
     Way.STACKS: "How could it make them on the stacks, with pop and push?",
@@ -80,11 +80,15 @@ _HINTS = {
         "How can a parameter stand for the caller's own stack?"
     ),
     Cause.TOP_WITHOUT_POP: "{Line} looks at the top {noun}, which leaves it where it is. What takes it off?",
+    Cause.DEMO_CHANGES_STATE: (
+        "{Line} runs before the grader's call, and changes something that your function then uses. "
+        "What should be set back, or does that line need to run at all?"
+    ),
     Cause.ODD_CHARACTER: "It may be invisible, or look like another. Was {line} pasted, and can you type it again?",
 }
 
 
-def hint(exercise: Exercise, outcome: Outcome, diagnosis: Diagnosis) -> str | None:
+def hint(exercise: Exercise, outcome: Outcome, diagnosis: Diagnosis, names_file: bool) -> str | None:
     if outcome.ending.stop is Stop.NO_MODULE:
         return "Only Python's standard library, less its graphics, and the files in a submitted folder can be imported."
     if diagnosis.cause not in _HINTS:
@@ -92,7 +96,7 @@ def hint(exercise: Exercise, outcome: Outcome, diagnosis: Diagnosis) -> str | No
     place, task = diagnosis.place, exercise.task
     line = "that line"
     if place:
-        line = f"line {place.line}" + f" of {place.file}" * (place.file != outcome.ending.entry)
+        line = f"line {place.line} of {place.file}" if names_file else f"line {place.line}"
     question = _HINTS[diagnosis.cause].format(
         noun=exercise.item,
         nouns=plural(exercise.item),
@@ -100,12 +104,13 @@ def hint(exercise: Exercise, outcome: Outcome, diagnosis: Diagnosis) -> str | No
         call=task.call or "your code",
         line=line,
         Line=line[0].upper() + line[1:],
-        on_line=f" on {line}" * bool(place),
+        on_line=f" on {line}" if place else "",
         asked=_ASKED[task.answer.by],
         verdict=_VERDICTS[diagnosis.are_moves_right],
     )
     idle = _never_ran(exercise, diagnosis.idle) if diagnosis.idle else ""
-    return idle + "There is more than one mistake, and this is one. " * (not diagnosis.is_alone) + question
+    others = "" if diagnosis.is_alone else "There is more than one mistake, and this is one. "
+    return idle + others + question
 
 
 def _never_ran(exercise: Exercise, move: MoveLine) -> str:

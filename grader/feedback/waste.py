@@ -1,21 +1,9 @@
 """Finds where a legal solution first became longer than it need be."""
 
 from bisect import bisect_left
-from functools import lru_cache
 
 from grader.core import shortest
 from grader.core.outcome import Outcome
-from grader.core.puzzle import Puzzle
-
-_MOST_POSITIONS = 20_000
-
-
-@lru_cache(maxsize=512)
-def true_optimum(puzzle: Puzzle) -> int | None:
-    try:
-        return int(shortest.distance(puzzle, puzzle.start, _MOST_POSITIONS))
-    except shortest.TooLarge:
-        return None
 
 
 def first_wasted(outcome: Outcome) -> int | None:
@@ -27,8 +15,9 @@ def first_wasted(outcome: Outcome) -> int | None:
 
     def is_behind(operation: int) -> bool:
         judge = outcome.judged_through(operation)
-        to_go = 0 if outcome.case.has_budget else shortest.distance(puzzle, judge.settled_position, _MOST_POSITIONS)
-        return judge.moves + to_go > target
+        if outcome.case.has_budget:
+            return judge.moves > target
+        return judge.moves + shortest.distance(puzzle, judge.settled_position, shortest.SHORT_SEARCH) > target
 
     # Lost moves are never made up, so the point can be bisected. It is usually early, so look there first.
     end = 2

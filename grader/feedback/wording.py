@@ -1,24 +1,52 @@
 """What happened and which rule it breaks, for each code."""
 
-from grader.common.text import counted, listed, plural
-from grader.core.ending import Ending
+from grader.common.text import counted, plural
 from grader.core.judge import Violation
-from grader.core.outcome import Outcome
-from grader.core.protocol import Requirement, Stop, Way
+from grader.core.outcome import LOAD_FAILURES, Outcome
+from grader.core.program import Ending
 from grader.core.puzzle import Position
-from grader.core.report import Code
+from grader.core.words import Code, Requirement, Stop, Way
 from grader.exercise import description
 from grader.exercise.answers import RETURNED
 from grader.exercise.model import Exercise
 
-TOP_LEVEL_HINT = 'Put demo code under `if __name__ == "__main__":`, which the grader does not run.'
 MISSED = {
-    Requirement.RECURSION: "The moves are not made or gathered by a function that calls itself.",
+    Requirement.RECURSION: "The moves are not worked out by a function that calls itself.",
     Requirement.NO_RECURSION: "A function is called again while it is still running.",
     Requirement.NO_LOOPS: "The solution uses a loop.",
     Requirement.NO_IMPORTS: "The solution uses an imported module.",
 }
 _STATED = {Way.STACKS: "made", Way.PRINTING: "printed", Way.RETURNING: "returned"}
+_ABSENT = "not available in the grader"
+_ENDINGS = {
+    Stop.EMPTY_PEEK: "The code looked at the top of {subject}, which was empty",
+    Stop.WRONG_ITEM: "The code {stated} a move of {noun} {named} from {subject}, but {noun} {top} is on top there",
+    Stop.NO_SUCH_ITEM: "The code {stated} a move of {noun} {detail}, and there is no such {noun}",
+    Stop.SAME_STACK: "The code {stated} a move from {subject} to {subject}",
+    Stop.WRONG_NUMBER: "The code {stated} the number {detail} for move {subject}",
+    Stop.UNKNOWN_LABEL: "The code {stated} a move with {subject} in it, which is no stack: {detail}",
+    Stop.WRONG_SHAPE: "Among the moves that the code returned is {detail}, which is not a move",
+    Stop.WRONG_RESULT: "The code returned {detail}, and not the moves",
+    Stop.REJECTED: "The answer was not accepted: {sentence}",
+    Stop.FAULT: "The code {detail}",
+    Stop.NO_MODULE: "The module {subject} is " + _ABSENT,
+    Stop.NO_FILE: "The file {subject} is " + _ABSENT,
+    Stop.NO_SYSTEM: "Other programs and the network are " + _ABSENT,
+    Stop.RECURSION: "The recursion went too deep: calls kept being made, and did not return",
+    Stop.MEMORY: "The code ran out of memory; it may use {memory} MB",
+    Stop.NO_METHOD: "{detail} has no method named {subject}",
+    Stop.FUEL: "The code ran for far too long and was stopped; it may be in an endless loop",
+    Stop.BLOCKED: "The code began to wait for something that cannot happen in the grader",
+    Stop.CRASH: "The code brought Python itself to a halt",
+    Stop.FORGERY: "The code interfered with the grader's record of the moves",
+}
+_RULES_OF_ANSWERS = {
+    Stop.WRONG_ITEM: "The {nouns} are numbered from 1, the smallest, and only a top one can move.",
+    Stop.NO_SUCH_ITEM: "The {nouns} are numbered from 1, the smallest, to n.",
+    Stop.SAME_STACK: "A move takes a top {noun} to another stack.",
+    Stop.WRONG_NUMBER: "Moves are numbered from 1, in the order in which they are made.",
+    Stop.UNKNOWN_LABEL: "The stacks are {labels}.",
+}
 
 
 def what_happened(exercise: Exercise, outcome: Outcome) -> str:
@@ -26,22 +54,30 @@ def what_happened(exercise: Exercise, outcome: Outcome) -> str:
     if outcome.violation:
         return _violation(exercise, outcome.violation, outcome.ending)
     if outcome.ending.code:
-        return describe_ending(exercise, outcome.ending)
+        return _ending(exercise, outcome.ending)
     subject, by, moves = exercise.task.subject, exercise.task.answer.by, counted(outcome.moves, "move")
     if outcome.code is Code.NO_MOVES:
         if by is Way.STACKS:
             return f"{subject} returned without moving any {exercise.item}"
-        first = f'. Its first line was "{outcome.ending.detail}"' if outcome.ending.detail else ""
-        return f"{subject} {_STATED[by]} {'no line that is a move' if first else 'no moves'}{first}"
+        if first := outcome.ending.output.first_other_line:
+            return f'{subject} {_STATED[by]} no line that is a move. Its first line was "{first}"'
+        return f"{subject} {_STATED[by]} no moves"
     if outcome.code is Code.WRONG_FINAL_STATE:
         did = f"returned after {moves}, but" if by is Way.STACKS else f"{_STATED[by]} {moves}, and after that"
         return f"{subject} {did} {_what_is_amiss(exercise, outcome)}"
     if outcome.code is Code.WRONG_ANSWER:
-        gave = "returned" if exercise.task.answer.total == RETURNED else "printed"
-        total = f"a total of {outcome.ending.total:,}" if outcome.ending.total is not None else outcome.ending.subject
-        return f"{subject} {_STATED[by]} {moves}, but {gave} {total or 'no total'}"
+        return f"{subject} {_STATED[by]} {moves}, but {_wrong_total(exercise, outcome)}"
     aim = "the budget is" if exercise.has_budget else "the shortest solution takes"
     return f"The puzzle was solved in {moves}, but {aim} {outcome.case.target_moves:,}"
+
+
+def _wrong_total(exercise: Exercise, outcome: Outcome) -> str:
+    gave = "returned" if exercise.task.answer.total == RETURNED else "printed"
+    if not (total := outcome.ending.total):
+        return f"{gave} {outcome.ending.subject or 'no total'}"
+    if total.moves == outcome.moves:
+        return f"its total says that n is {total.n}"
+    return f"{gave} a total of {total.moves:,}"
 
 
 def nearest_goal(outcome: Outcome) -> Position:
@@ -92,69 +128,80 @@ def _from_nothing(exercise: Exercise, stack: str) -> str:
     return f"The code {'popped' if by is Way.STACKS else f'{_STATED[by]} a move'} from {stack}, which was empty"
 
 
-def describe_ending(exercise: Exercise, ending: Ending) -> str:
+def _ending(exercise: Exercise, ending: Ending) -> str:
     task, subject, detail = exercise.task, ending.subject, ending.detail
-    stated, noun, (named, _, top) = _STATED[task.answer.by], exercise.item, detail.partition(" ")
-    function = detail or next(iter(task.names), "the answer")
-    moving = "pushing and popping" if task.answer.by is Way.STACKS else "giving moves"
-    absent = "not available in the grader"
-    kind = "class" if function[:1].isupper() and function != task.subject else "function"
-    missing = f"{ending.entry} has no {kind}" if ending.entry else f"No file defines a {kind}"
-    several = f"Several files define {function}: {listed(ending.candidates)}. Name the one to grade {task.file}"
-    misfit = f"cannot be called as {task.call}" if task.call else "does not take the arguments that it is given"
-    sentences = {
-        Stop.EMPTY_POP: _from_nothing(exercise, subject),
-        Stop.EMPTY_PEEK: f"The code looked at the top of {subject}, which was empty",
-        Stop.NOT_A_STACK_OPERATION: f"`{detail}` is not a stack operation"
-        if detail
-        else f"{subject} was changed in some other way than by a push or a pop",
-        Stop.FAULT: f"The code {detail}",
-        Stop.NO_MODULE: f"The module {subject} is {absent}",
-        Stop.NO_INPUT: "The program asked for more input than there is"
-        if task.stdin
-        else f"Keyboard input is {absent}",
-        Stop.NO_FILES: f"Files are {absent}",
-        Stop.NO_THREADS: f"Threads are {absent}",
-        Stop.NO_SYSTEM: f"Other programs and the network are {absent}",
-        Stop.RECURSION: "The recursion went too deep: calls kept being made, and did not return",
-        Stop.OPERATIONS: f"The code kept {moving}, far beyond what any solution needs",
-        Stop.FUEL: "The code ran for far too long and was stopped; it may be in an endless loop",
-        Stop.REPEATS: "The code is in an endless loop: it came back to the same line with nothing changed",
-        Stop.MEMORY: f"The code ran out of memory; it may use {exercise.memory_mb} MB",
-        Stop.BLOCKED: "The code began to wait for something that cannot happen in the grader",
-        Stop.EXIT: "The code ended the whole program" + " with an error" * (task.stdin is not None),
-        Stop.FORGERY: "The code interfered with the grader's record of the moves",
-        Stop.CRASH: "The code brought Python itself to a halt",
-        Stop.SYNTAX_ERROR: f"{'The compiler' if task.is_cpp else 'Python'} cannot read the code: {detail.rstrip('.?')}",
-        Stop.WRONG_SIGNATURE: f"{subject}({detail}) {misfit}",
-        Stop.NO_METHOD: f"{detail} has no method named {subject}",
-        Stop.WRONG_ITEM: f"The code {stated} a move of {noun} {named} from {subject}, but {noun} {top} is on top there",
-        Stop.WRONG_NUMBER: f"The code {stated} the number {detail} for move {subject}",
-        Stop.UNKNOWN_LABEL: f"The code {stated} a move with {subject} in it, which is no stack: {detail}",
-        Stop.WRONG_SHAPE: f"Among the moves that the code returned is {detail}, which is not a move",
-        Stop.WRONG_RESULT: f"The code returned {detail}, and not the moves",
-        Stop.REJECTED: f"The answer was not accepted: {detail.rstrip('.')}",
-        Stop.NO_FUNCTION: several if ending.candidates else f"{missing} named {function}",
-        Stop.FUNCTION_REPLACED: (
-            f"The name {function} is given another value after its def, so it is no longer a function"
-        ),
-        Stop.FUNCTION_OUT_OF_REACH: (
-            f"{function} is written inside a function or a block that does not run when the file is imported"
-        ),
-    }
-    return sentences.get(ending.stop, f"The code raised {detail.rstrip('.')}")
+    match ending.stop:
+        case Stop.EMPTY_POP:
+            return _from_nothing(exercise, subject)
+        case Stop.NOT_A_STACK_OPERATION if detail:
+            return f"`{detail}` is not a stack operation"
+        case Stop.NOT_A_STACK_OPERATION:
+            return f"{subject} was changed in some other way than by a push or a pop"
+        case Stop.NO_INPUT:
+            return "The program asked for more input than there is" if task.stdin else f"Keyboard input is {_ABSENT}"
+        case Stop.OPERATIONS:
+            moving = "pushing and popping" if task.answer.by is Way.STACKS else "giving moves"
+            return f"The code kept {moving}, far beyond what any solution needs"
+        case Stop.EXIT:
+            return "The code ended the whole program" + ("" if task.stdin is None else " with an error")
+        case stop if ending.code in LOAD_FAILURES and stop not in _ENDINGS:
+            return _cannot_run(exercise, ending)
+    named, _, top = detail.partition(" ")
+    template = _ENDINGS.get(ending.stop, "The code raised {sentence}{in_course_file}")
+    return template.format(
+        subject=subject,
+        detail=detail,
+        sentence=detail.rstrip("."),
+        stated=_STATED[task.answer.by],
+        noun=exercise.item,
+        named=named,
+        top=top,
+        memory=exercise.memory_mb,
+        in_course_file=_in_course_file(ending),
+    )
 
 
-def rule(exercise: Exercise, outcome: Outcome) -> str | None:
-    task, noun = exercise.task, exercise.item
-    function = task.subject
-    inside = function if task.call else function.lower()
+def _in_course_file(ending: Ending) -> str:
+    error = ending.course_error
+    if not error or error.is_plainly_the_students or "Did you" in ending.detail:
+        return ""
+    return f" (in the course's {error.place.file}, line {error.place.line})"
+
+
+def _cannot_run(exercise: Exercise, ending: Ending) -> str:
+    task, subject, detail = exercise.task, ending.subject, ending.detail
+    if ending.stop is Stop.SYNTAX_ERROR:
+        return f"{task.language.reader} cannot read the code: {detail.rstrip('.?')}"
+    if ending.stop is Stop.WRONG_SIGNATURE:
+        misfit = f"cannot be called as {task.call}" if task.call else "does not take the arguments that it is given"
+        return f"{subject}({detail}) {misfit}"
+    name = detail or next(iter(task.names), "the answer")
+    if ending.stop is Stop.SEVERAL_FILES:
+        return f"Several files define {name}: {subject}. Name the one to grade {task.file}"
+    kind = "class" if name[:1].isupper() and name != task.subject else "function"
+    return f"{subject} has no {kind} named {name}" if subject else f"No file defines a {kind} named {name}"
+
+
+def rule(exercise: Exercise, outcome: Outcome, needed: str) -> str | None:
+    """`needed` is a global that a failed top-level statement would have set."""
+    task = exercise.task
+    if needed and needed not in task.names and outcome.code is outcome.ending.code:
+        return f"{task.subject} needs {needed}, which was never set because this line failed."
+    match outcome.code:
+        case Code.NO_MOVES | Code.WRONG_ANSWER:
+            return _rule_of_answering(exercise, outcome)
+        case Code.WRONG_FINAL_STATE:
+            return _rule_of_the_goal(exercise, outcome)
+        case Code.RECURSION_LIMIT | Code.STEP_LIMIT | Code.TIME_LIMIT | Code.ABORTED:
+            return f"{task.subject} must finish by returning." if task.stdin is None else f"{task.subject} must finish."
+        case Code.MISSING_FUNCTION | Code.WRONG_SIGNATURE:
+            return description.how_it_is_run(exercise)
+    return _rule_of_moving(exercise, outcome)
+
+
+def _rule_of_moving(exercise: Exercise, outcome: Outcome) -> str | None:
+    noun = exercise.item
     a_noun = f"{'An' if noun[0] in 'aeiou' else 'A'} {noun}"
-    if (needed := outcome.ending.needed) and outcome.code is outcome.ending.code:
-        if outcome.ending.needed_from_main:
-            return f"{function} needs {needed}, which is set only under `if __name__`. The grader does not run that."
-        if needed not in task.names:
-            return f"{function} needs {needed}, which was never set because this line failed."
     match outcome.code:
         case Code.LARGER_ON_SMALLER:
             return f"{a_noun} may only go on an empty stack or on a larger {noun}."
@@ -171,42 +218,42 @@ def rule(exercise: Exercise, outcome: Outcome) -> str | None:
         case Code.DUPLICATED_ITEM | Code.DROPPED_ITEM:
             return f"A move is one pop and one push of the same {noun}."
         case Code.NOT_A_STACK_OPERATION:
-            return description.stack_operations(exercise)
-        case Code.WRONG_ANSWER if not outcome.ending.code:
-            return description.how_to_total(exercise, outcome.case)
-        case Code.WRONG_ANSWER if outcome.ending.stop is Stop.WRONG_ITEM:
-            return f"The {plural(noun)} are numbered from 1, the smallest, and only a top one can move."
-        case Code.WRONG_ANSWER if outcome.ending.stop is Stop.WRONG_NUMBER:
-            return "Moves are numbered from 1, in the order in which they are made."
-        case Code.WRONG_ANSWER if outcome.ending.stop is Stop.UNKNOWN_LABEL:
-            return f"The stacks are {', '.join(exercise.labels)}."
-        case Code.NO_MOVES | Code.WRONG_ANSWER if task.answer.by is not Way.STACKS:
-            return description.how_to_answer(exercise)
-        case Code.NO_MOVES if task.call:
-            return f"The grader sees only what is popped from and pushed onto the stacks that it passes to {function}."
-        case Code.WRONG_FINAL_STATE:
-            when = f"When {inside} returns" if task.answer.by is Way.STACKS else "After the last move"
-            towers = [name for goal in outcome.case.puzzle.goals for name, pile in exercise.named(goal).items() if pile]
-            either = f" The tower may be on {' or '.join(towers)}." * (len(outcome.case.puzzle.goals) > 1)
-            return f"{when}, the stacks must be as expected.{either}"
-        case Code.RECURSION_LIMIT | Code.STEP_LIMIT | Code.TIME_LIMIT | Code.ABORTED:
-            return f"{function} must finish{' by returning' * (task.stdin is None)}."
-        case Code.MISSING_FUNCTION | Code.WRONG_SIGNATURE:
-            return description.how_it_is_run(exercise)
+            return exercise.task.language.stack_operations
     return None
 
 
-def near_miss(ending: Ending) -> str:
-    return f'The line "{ending.near_miss}" was not counted, since it is not worded as a move must be.'
+def _rule_of_answering(exercise: Exercise, outcome: Outcome) -> str | None:
+    task, noun = exercise.task, exercise.item
+    if outcome.code is Code.WRONG_ANSWER and not outcome.ending.code:
+        return description.how_to_total(exercise, outcome.case)
+    if template := _RULES_OF_ANSWERS.get(outcome.ending.stop):
+        return template.format(noun=noun, nouns=plural(noun), labels=", ".join(exercise.labels))
+    if task.answer.by is not Way.STACKS:
+        return description.how_to_answer(exercise)
+    if outcome.code is Code.NO_MOVES and task.call:
+        return f"The grader sees only what is popped from and pushed onto the stacks that it passes to {task.subject}."
+    return None
 
 
-def top_level_failure(exercise: Exercise, ending: Ending) -> str:
-    why = with_stop(describe_ending(exercise, ending))
-    return f"Top-level code was passed over, which in itself costs no marks. {why}"
+def _rule_of_the_goal(exercise: Exercise, outcome: Outcome) -> str:
+    task, goals = exercise.task, outcome.case.puzzle.goals
+    function = task.subject if task.call else task.subject.lower()
+    when = f"When {function} returns" if task.answer.by is Way.STACKS else "After the last move"
+    sentence = f"{when}, the stacks must be as expected."
+    towers = [name for goal in goals for name, pile in exercise.named(goal).items() if pile]
+    return f"{sentence} The tower may be on {' or '.join(towers)}." if len(goals) > 1 else sentence
 
 
-def failed_print(exercise: Exercise, ending: Ending) -> str:
-    return f"A print failed and was passed over, which costs no marks. {with_stop(describe_ending(exercise, ending))}"
+def near_miss(line: str) -> str:
+    return f'The line "{line}" was not counted, since it is not worded as a move must be.'
+
+
+def skipped_statement(exercise: Exercise, ending: Ending) -> tuple[str, str]:
+    """The warning, and its hint."""
+    text = f"A top-level statement was skipped, which in itself costs no marks. {with_stop(_ending(exercise, ending))}"
+    if ending.stop is Stop.NO_MODULE:
+        return text, "If your answer does not use that module, you can remove the import."
+    return text, 'Put demo code under `if __name__ == "__main__":`, so that it does not run when the file is imported.'
 
 
 def with_stop(text: str, aside: str = "") -> str:
@@ -226,10 +273,6 @@ def hidden_failures(count: int) -> str:
     return f"{counted(count, 'hidden case')} did not pass."
 
 
-def feedback_failed(why: str) -> str:
-    return f"The score stands, but some of the feedback could not be worked out: {why}."
-
-
 def skipped_note(count: int) -> str:
     skipped = f"{counted(count, 'case')} {'was' if count == 1 else 'were'} skipped"
     return f"The code ran into a limit at two sizes in a row, so {skipped}."
@@ -237,19 +280,3 @@ def skipped_note(count: int) -> str:
 
 def output_limit(exercise: Exercise) -> str:
     return f"The code printed over {exercise.limits.output_kb:,} kB in one case. That costs no marks."
-
-
-def course_fault(outcome: Outcome) -> str:
-    why = "in a hidden case" if outcome.case.hidden else f"{outcome.ending.detail.rstrip('.')} (n = {outcome.case.n})"
-    advice = "If a wrong answer caused this, its author should check for that with `assert`."
-    return f"The exercise's own code failed, so there is no score: {outcome.ending.subject}: {why}. {advice}"
-
-
-def wrong_optimum(exercise: Exercise, outcome: Outcome, true_moves: int) -> str:
-    case, kind = outcome.case, "budget" if exercise.has_budget else "optimum"
-    facts = f"its {kind} for n = {case.n} is {case.target_moves:,}, but it can be done in {counted(true_moves, 'move')}"
-    if true_moves > case.target_moves:
-        facts = f"its {kind} for n = {case.n} is {case.target_moves:,}, but the fewest moves are {true_moves:,}"
-    if case.hidden:
-        facts = f"the {kind} of a hidden case is wrong"
-    return f"The exercise is at fault, not the submission: {facts}. Its author should run `grader verify`."

@@ -4,7 +4,8 @@ import string
 from functools import lru_cache
 
 from grader.core import trace
-from grader.core.report import CaseReport, CaseStatus, Code, Replay, Report
+from grader.core.report import CaseReport, CaseStatus, Replay, Report
+from grader.core.words import Code
 from grader.formats import labels
 
 _DIGITS = string.digits + string.ascii_letters

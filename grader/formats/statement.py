@@ -6,9 +6,8 @@ from textwrap import dedent, fill
 from grader.common.errors import UsageError
 from grader.common.text import counted, plural, printable, printable_lines, ranges
 from grader.core import points
-from grader.core.protocol import Way
+from grader.core.words import Way
 from grader.exercise import description
-from grader.exercise.languages import default_file
 from grader.exercise.model import Exercise
 
 _LAYOUTS = {
@@ -58,7 +57,7 @@ def _puzzle(exercise: Exercise) -> str:
 
 def _what_to_write(exercise: Exercise) -> list[str]:
     task, noun = exercise.task, exercise.item
-    facts = [f"Name your file `{task.file}`."] * (task.file != default_file(task.language))
+    facts = [f"Name your file `{task.file}`."] * (task.file != task.language.default_file)
     numbers = f"The {plural(noun)} are the numbers 1 (the smallest) to n"
     if task.driver:
         docstring = re.match(r'\s*(?:#.*\s*)*r?"""(.*?)"""', task.driver.text, re.S)
@@ -72,8 +71,7 @@ def _what_to_write(exercise: Exercise) -> list[str]:
         facts.append(f"{description.how_it_is_run(exercise)} What you print before you read is a prompt. {numbers}.")
     if task.provides:
         names = ", ".join(f"`{each.name}`" for each in task.provides)
-        verb = "include" if task.is_cpp else "import"
-        facts.append(f"You may {verb} {names}. The grader uses the course's copy, and not yours.")
+        facts.append(f"You may {task.language.import_verb} {names}. The grader uses the course's copy, and not yours.")
     if task.answer.by is not Way.STACKS:
         facts += _with_example(description.how_to_answer(exercise))
         facts += ["Letter case, extra spaces and a closing full stop do not matter. Other lines are passed over."] * (
@@ -81,15 +79,11 @@ def _what_to_write(exercise: Exercise) -> list[str]:
         )
     elif task.call:
         source, target = (exercise.stacks[index] for index in min(exercise.cases[0].puzzle.routes))
+        move = task.language.move.format(source=source, target=target)
+        only_moves = "" if task.answer.total else " Only moves count: what you print or return does not."
         facts += [
-            description.stack_operations(exercise),
-            f"A move is one {noun} popped from one stack and pushed onto another, as in "
-            + (
-                f"`{target}.push({source}.top()); {source}.pop();`."
-                if task.is_cpp
-                else f"`{target}.push({source}.pop())`."
-            )
-            + " Only moves count: what you print or return does not." * (not task.answer.total),
+            task.language.stack_operations,
+            f"A move is one {noun} popped from one stack and pushed onto another, as in `{move}`.{only_moves}",
         ]
     if task.answer.total:
         facts += _with_example(description.how_to_total(exercise, exercise.demonstration))

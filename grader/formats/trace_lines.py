@@ -6,7 +6,8 @@ from itertools import islice, starmap
 from typing import BinaryIO
 
 from grader.core import trace
-from grader.exercise.model import Case, Exercise
+from grader.core.puzzle import Case
+from grader.exercise.model import Exercise
 
 _LINES_AT_ONCE = 4096
 

@@ -1,54 +1,40 @@
-"""The languages as they run on this computer."""
+"""Finds a language's code, which is in the package of its name. Whoever uses one imports nothing of another."""
 
-from contextlib import suppress
-from functools import partial
-from pathlib import Path
+from collections.abc import Sequence
+from importlib import import_module
+from types import ModuleType
+from typing import TYPE_CHECKING
 
-from grader.common.errors import GraderError
-from grader.core.program import Language
-from grader.core.protocol import LanguageName
-from grader.languages.python import image
-from grader.sandbox.wasmtime import engine
-from grader.sandbox.wasmtime.instance import WasmtimeMachine
+from grader.core.program import Program
+from grader.exercise.languages import Language
+from grader.exercise.model import Exercise
+from grader.sandbox.machine import Deadline
 
-
-def python_image() -> Path:
-    if shipped := image.shipped(image.source_fingerprint()):
-        return shipped
-    from grader.common.progress import building
-
-    try:
-        with building("the image of the edited guest"):
-            return image.renew()
-    except (RuntimeError, OSError) as error:
-        raise GraderError(f"the sandbox could not be built ({error})") from None
+if TYPE_CHECKING:
+    from grader.languages.inspector import Inspector
 
 
-def optimise_python() -> None:
-    """Before long work. It only saves time, so any trouble is left for the work itself to meet and report."""
-    with suppress(GraderError):
-        engine.optimise(python_image())
+def programs(files: dict[str, str], exercise: Exercise, deadline: Deadline) -> Sequence[Program]:
+    """The ways to run these files, in the exercise's language."""
+    found: Sequence[Program] = _module(exercise.task.language, "program").programs(files, exercise, deadline)
+    return found
 
 
-PYTHON_MACHINE = WasmtimeMachine(python_image)
+def inspector(program: Program, language: Language) -> "Inspector":
+    found: Inspector = _module(language, "inspector").inspector(program)
+    return found
 
 
-def language(name: LanguageName) -> Language:
-    """Whoever uses one imports nothing of the other."""
-    if name is LanguageName.CPP:
-        from grader.languages.cpp.program import CppProgram
-
-        return CppProgram
-    from grader.languages.python.program import PythonProgram
-
-    return partial(PythonProgram, PYTHON_MACHINE)
+def stub(exercise: Exercise) -> str:
+    """The file that a student starts from."""
+    text: str = _module(exercise.task.language, "stub").stub(exercise)
+    return text
 
 
-def prepare_for_long_work(name: LanguageName) -> None:
-    if name is LanguageName.CPP:
-        from grader.languages.cpp import toolchain
+def prepare_for_long_work(language: Language) -> None:
+    """Build whatever makes runs quicker and is slow to make."""
+    _module(language, "program").prepare_for_long_work()
 
-        toolchain.prepare()
-    else:
-        optimise_python()
-        PYTHON_MACHINE.prepare()
+
+def _module(language: Language, name: str) -> ModuleType:
+    return import_module(f"grader.languages.{language.name}.{name}")

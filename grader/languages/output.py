@@ -3,17 +3,17 @@
 import re
 
 from grader.common.text import printable_lines, without_ci_commands
-from grader.core.ending import Output
-from grader.languages.printed import without_colour
 
 KEPT_BYTES = 2000
 
 
-def shown_output(printed: str, written: int) -> Output:
-    if printed:
-        plain = without_addresses(without_colour(printed[-KEPT_BYTES:]).replace("\r\n", "\n"))
-        printed = without_ci_commands("\n".join(printable_lines(plain)))
-    return Output(printed, written)
+def shown_tail(printed: str) -> str:
+    if not printed:
+        return ""
+    from grader.languages.printed import without_colour  # Most code that answers on the stacks prints nothing.
+
+    plain = without_addresses(without_colour(printed[-KEPT_BYTES:]).replace("\r\n", "\n"))
+    return without_ci_commands("\n".join(printable_lines(plain)))
 
 
 def without_addresses(text: str) -> str:

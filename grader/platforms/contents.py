@@ -9,10 +9,13 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from grader.common.errors import UsageError
 from grader.core import points
+from grader.core.report import Status
 from grader.exercise.document import FILE_NAME
-from grader.exercise.languages import implied
 from grader.exercise.model import Exercise, Withheld
 from grader.formats.statement import authors_text
+from grader.grading.faults import passing_examples
+from grader.grading.grade import grade
+from grader.submission.model import Submission
 
 PACKAGE = Path(__file__).parent.parent
 EXERCISE_PATH = f"exercise/{FILE_NAME}"
@@ -49,13 +52,19 @@ def cut_to_sizes(exercise: Exercise) -> tuple[Exercise, list[str]]:
     return replace(exercise, withheld=None, settings=settings), [remark]
 
 
+def _is_proved(exercise: Exercise) -> bool:
+    """A copy has no examples, so it carries what they show: that the course's own files work."""
+    reports = (grade(Submission("example", files), exercise) for files in passing_examples(exercise))
+    return any(report.status is Status.PASSED for report in reports)
+
+
 def exercise_files(exercise: Exercise, *, with_hidden: bool) -> dict[str, bytes]:
     """Written afresh from its settings, so that it extends nothing and no comment of the author's goes along."""
     if not re.fullmatch(NAME, exercise.name):
         raise UsageError(f"add a `name` of letters, digits, spaces, dots and dashes to {exercise.files[0]}")
     settings = {key: value for key, value in exercise.settings.items() if key not in _NOT_COPIED}
     settings = {"schema_version": None, "name": None} | settings | {"name": exercise.name}
-    settings["language"] = str(implied(exercise, ()))  # Or else one stray upload would have a compiler fetched.
+    settings["language"] = exercise.task.language.name  # Or else one stray upload would have a compiler fetched.
     groups = [group for group in exercise.settings.get("cases", []) if group.get("sizes") != []]
     if groups := [group for group in groups if with_hidden or not group.get("hidden")]:
         settings["cases"] = groups
@@ -68,6 +77,8 @@ def exercise_files(exercise: Exercise, *, with_hidden: bool) -> dict[str, bytes]
     if task.driver:
         settings["driver"] = task.driver.name
         files[f"exercise/{task.driver.name}"] = task.driver.text.encode()
+    if task.course_files and _is_proved(exercise):
+        settings["proved"] = True
     if exercise.statement:
         settings["statement"] = "statement.md"
         files["exercise/statement.md"] = f"{authors_text(exercise)}\n".encode()

@@ -8,9 +8,10 @@ from typing import Any
 
 from grader.common.files import write_atomically
 from grader.core import points
-from grader.core.report import CaseStatus, Code, Report, Status
+from grader.core.report import CaseStatus, Report, Status
+from grader.core.words import Code
 from grader.exercise.document import TEMPLATE
-from grader.exercise.languages import implied
+from grader.exercise.languages import CPP
 from grader.exercise.loading import load_exercise
 from grader.exercise.model import Exercise
 from grader.formats import labels, render
@@ -34,7 +35,7 @@ def bundle(exercise: Exercise) -> bytes:
         name: from_template(f"gradescope/{name}", wheel=wheel_path, ungraded=json.dumps(_ungraded("")))
         for name in ("setup.sh", "run_autograder")
     }
-    if exercise.task.is_cpp:
+    if exercise.task.language == CPP:
         from grader.languages.cpp import package
 
         scripts["clang.tgz"] = package.tarball().read_bytes()  # The platform has no npm.
@@ -83,11 +84,11 @@ def _visible_part(report: Report) -> Report:
 def main(step: str, root: Path) -> None:
     exercise = load_exercise(root / "source" / EXERCISE_PATH)
     if step == "setup":
-        prepare_for_long_work(implied(exercise, ()))
+        prepare_for_long_work(exercise.task.language)
         # The bundle holds no solution to its own exercise, so the sandbox is tried on the one from `grader new`.
         known_good = (
             check(TEMPLATE / "examples" / "passed", TEMPLATE)
-            if not exercise.task.is_cpp
+            if exercise.task.language != CPP
             else grade(_ONE_DISK, load_exercise(sizes="1"))
         )
         if known_good.status is not Status.PASSED:

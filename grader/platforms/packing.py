@@ -10,7 +10,7 @@ from importlib import metadata
 from grader.common.errors import UsageError
 from grader.common.files import read_tree
 from grader.exercise.document import SHIPPED
-from grader.languages.installed import python_image
+from grader.languages.python.native import python_image
 from grader.platforms.contents import PACKAGE
 
 WHEELS = "vendor/stack_grader-*.whl"

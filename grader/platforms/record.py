@@ -48,7 +48,7 @@ def origin_of(exercise: Exercise) -> Origin:
     usual = load_exercise(exercise.name)
     sizes = None if exercise.cases == usual.cases else ranges(case.n for case in exercise.cases)
     call = exercise.settings.get("call")
-    language = "cpp" if exercise.task.is_cpp else None
+    language = None if exercise.task.language == usual.task.language else exercise.task.language.name
     return Origin(exercise.name, True, sizes, None if call == usual.settings.get("call") else call, language)
 
 

@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from pathlib import PurePosixPath
 
 from grader.common.errors import UsageError
+from grader.exercise.languages import PYTHON
 from grader.exercise.model import Exercise
 from grader.formats.statement import statement
-from grader.languages.python.stub import stub
+from grader.languages.installed import stub
 from grader.platforms import layout, record
 from grader.platforms.contents import EXERCISE_PATH, NAME, PACKAGE, exercise_files, from_template, without_hidden
 from grader.platforms.packing import wheel
@@ -81,7 +82,7 @@ def own_files(folders: Folders) -> dict[str, bytes]:
     for folder, exercise in folders.items():
         task = exercise.task
         own = {"README.md": _readme(folder, folders), **exercise_files(exercise, with_hidden=False)}
-        if task.call and task.call.stacks and not task.is_cpp:
+        if task.call and task.call.stacks and task.language == PYTHON:
             own["tracked_stack.py"] = (PACKAGE / "languages/python/guest/stack.py").read_bytes()
         own |= {each.name: each.text.encode() for each in task.provides}
         written |= {inside(folder, name): content for name, content in own.items()}
@@ -103,7 +104,7 @@ def _readme(folder: str, folders: Folders) -> bytes:
         is_top=folder == TOP,
         statement=statement(exercise) if exercise else "",
         file=exercise.task.file if exercise else "",
-        has_cpp=any(each.task.is_cpp for each in folders.values()),
-        is_cpp=bool(exercise and exercise.task.is_cpp),
+        needs_compiler=any(each.task.language.is_compiled for each in folders.values()),
+        is_compiled=bool(exercise and exercise.task.language.is_compiled),
         others={name: each for name, each in folders.items() if folder == TOP != name},
     )

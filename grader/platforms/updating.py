@@ -14,7 +14,6 @@ from typing import NamedTuple
 
 from grader.common.errors import UsageError
 from grader.common.text import ranges
-from grader.core.protocol import LanguageName
 from grader.exercise.loading import load_exercise
 from grader.exercise.model import Exercise
 from grader.formats.statement import statement
@@ -60,7 +59,7 @@ def _terms(exercise: Exercise) -> dict[str, str]:
     return {
         "sizes": ranges(case.n for case in exercise.cases if not case.hidden),
         "call": str(exercise.settings.get("call", "(none)")),
-        "language": (exercise.task.language or LanguageName.PYTHON).title_case,
+        "language": exercise.task.language.title,
     }
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Protocol
 
 from grader.common.errors import GraderError
-from grader.core.protocol import Stop
+from grader.core.words import Stop
 
 # A call to the host takes as long as this much guest code, and a loop of them must run out of fuel as soon.
 CALL_FUEL = 200_000

@@ -2,7 +2,7 @@
 
 import re
 
-from grader.core.protocol import LanguageName
+from grader.exercise.languages import CPP, Language
 
 _BY_CONTENT = {
     b"%PDF-": "a PDF",
@@ -32,10 +32,10 @@ def kind_of_bytes(content: bytes) -> str | None:
     return next((kind for mark, kind in _BY_CONTENT.items() if content.startswith(mark)), None)
 
 
-def kind_of_text(text: str, language: LanguageName) -> str | None:
+def kind_of_text(text: str, language: Language) -> str | None:
     """Code may quote any other language in a string or a comment, so any sign of the right one wins."""
     patterns = _LANGUAGES
-    if language is LanguageName.CPP:
+    if language == CPP:
         if re.search(r"(?m)^[ \t]*#[ \t]*include\b|\bstd\b|\b(stack|vector)<int>|\bcout\b", text):
             return None
         patterns = {kind: each for kind, each in patterns.items() if kind != "C or C++"} | {

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from grader.common.text import printable
-from grader.core.report import Code
+from grader.core.words import Code
 
 
 class Refused(Exception):

@@ -4,7 +4,7 @@ import json
 import re
 from textwrap import dedent
 
-from grader.core.report import Code
+from grader.core.words import Code
 from grader.submission.model import Refused
 
 _MOST_VALUES = 1_500_000  # Each takes far more memory once it has been parsed.

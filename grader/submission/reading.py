@@ -11,15 +11,13 @@ from tokenize import detect_encoding
 
 from grader.common.errors import UsageError
 from grader.common.text import listed, printable
-from grader.core.protocol import LanguageName
-from grader.core.report import Code
-from grader.exercise import languages
+from grader.core.words import Code
+from grader.exercise.languages import PYTHON, Language
 from grader.exercise.model import Exercise
 from grader.submission import foreign, notebooks
 from grader.submission.model import Missing, Refused, Submission
 from grader.submission.tree import EXERCISE_COPY, File, file_on_disk, folder_on_disk
 
-_WANTED = {LanguageName.PYTHON: "Python file or notebook", LanguageName.CPP: "C++ file"}
 MOST_NOTEBOOK_BYTES = 20 * 2**20  # Mostly pictures in saved output, which are not counted as source.
 
 
@@ -91,17 +89,15 @@ def source_name(path: str) -> str:
 
 def _read_sources(files: list[tuple[str, File]], exercise: Exercise, are_named: bool) -> dict[str, str]:
     limits = exercise.limits
-    language = languages.implied(exercise, (path for path, _ in files))
-    sources = sorted(
-        (pair for pair in files if are_named or languages.is_code(pair[0], language)), key=lambda pair: pair[0]
-    )
+    language = exercise.task.language_for(path for path, _ in files)
+    sources = sorted((pair for pair in files if are_named or language.is_code(pair[0])), key=lambda pair: pair[0])
     if not sources:
         others = f", only {listed(sorted(path for path, _ in files))}" if files else ""
-        raise Refused(Code.MISSING_FUNCTION, f"The submission has no {_WANTED[language]}{others}.")
+        raise Refused(Code.MISSING_FUNCTION, f"The submission has no {language.file_kinds}{others}.")
     if len(sources) > limits.source_files:
         raise Refused(
             Code.SOURCE_LIMIT,
-            f"The submission has {len(sources):,} {language.title_case} files; the limit is {limits.source_files:,}.",
+            f"The submission has {len(sources):,} {language.title} files; the limit is {limits.source_files:,}.",
         )
     texts: dict[str, str] = {}
     unreadable = []
@@ -110,7 +106,7 @@ def _read_sources(files: list[tuple[str, File]], exercise: Exercise, are_named: 
         most = max(notebook_room, room)
         if file.size > most or len(content := file.read(most + 1)) > most:
             raise _too_large(path, most // 1000 if path.lower().endswith(".ipynb") else limits.source_kb)
-        is_notebook = language is LanguageName.PYTHON and notebooks.is_notebook(path, content[:2000])
+        is_notebook = language == PYTHON and notebooks.is_notebook(path, content[:2000])
         found = {}
         try:
             if is_notebook:
@@ -142,13 +138,13 @@ def _too_large(path: str, kilobytes: int) -> Refused:
     return Refused(Code.SOURCE_LIMIT, f"With {path}, the submission is larger than the limit of {kilobytes:,} kB.")
 
 
-def decode(path: str, content: bytes, language: LanguageName) -> str:
+def decode(path: str, content: bytes, language: Language) -> str:
     if not (kind := foreign.kind_of_bytes(content)):
         text = _as_text(path, content)
         if not (kind := foreign.kind_of_text(text, language)):
             return text
-    advice = f"Send the code as plain text in a {languages.SUFFIXES[language][0]} file."
-    raise Refused(Code.UNREADABLE, f"{path} is {kind}, not {language.title_case} source. {advice}")
+    advice = f"Send the code as plain text in a {language.suffixes[0]} file."
+    raise Refused(Code.UNREADABLE, f"{path} is {kind}, not {language.title} source. {advice}")
 
 
 def _as_text(path: str, content: bytes) -> str:

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable
 
 from grader.common.text import listed
-from grader.core.report import Code
+from grader.core.words import Code
 from grader.exercise.document import shipped_names
 from grader.exercise.model import Exercise
 from grader.submission.model import Missing, Refused

@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
 
-from grader.core.report import Code
+from grader.core.words import Code
 from grader.exercise.languages import language_of
 from grader.submission.model import Refused
 

@@ -8,7 +8,6 @@ CALL = "None"  # The host puts a call here.
 
 
 def drive(student: Any, n: int, *stacks: object) -> None:
-    print("\n<<<call>>>")  # What came before was the model's own demo.
     result = eval(CALL, vars(sys.modules[student.__name__]) | {"n": n})
     if isinstance(result, str):
         print(f"\n<<text>>\n{result}")

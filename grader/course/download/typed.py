@@ -4,6 +4,8 @@ import re
 from html.parser import HTMLParser
 from textwrap import dedent
 
+from grader.exercise.languages import CPP, Language
+
 STEM = "typed-text"
 MOST_BYTES = 2 * 2**20
 _BLOCKS = {"p", "div", "li", "tr", "pre", "blockquote", "h1", "h2", "h3", "h4", "h5", "h6"}
@@ -14,9 +16,9 @@ _CPP_FUNCTION = re.compile(r"\b(?:void|int)\s+\w+\s*\([^(){};]{0,500}\)\s*\{")
 _FIRST_CPP = re.compile(r"(?m)^[ \t]*(?:#|//|/\*|(?:using|void|int|static|const|class|struct|template|typedef)\b)")
 
 
-def code_in(text: str, is_cpp: bool = False) -> str | None:
+def code_in(text: str, language: Language) -> str | None:
     """The code in a page or in plain text, without the heading or greeting above it. None for mere prose."""
-    function, first = (_CPP_FUNCTION, _FIRST_CPP) if is_cpp else (_FUNCTION, _FIRST_CODE)
+    function, first = (_CPP_FUNCTION, _FIRST_CPP) if language == CPP else (_FUNCTION, _FIRST_CODE)
     if re.search(r"(?i)<(p|pre|div|br|body)[ />]", text):
         page = _Page()
         page.feed(text)

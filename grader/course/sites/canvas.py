@@ -7,7 +7,6 @@ import zipfile
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
-from grader.core.protocol import LanguageName
 from grader.course.download.archives import is_archive
 from grader.course.names import is_about_the_work, personal_words, squeezed, words
 from grader.course.sheet.form import Form, Grid
@@ -175,9 +174,8 @@ def _with_comments(kind: str, file: File, feedback: Feedback) -> bytes:
                 notebook["cells"].append(cell | ({"id": "feedback"} if notebook.get("nbformat_minor", 0) >= 5 else {}))
                 return json.dumps(notebook, indent=1).encode()
             # At the foot, so that the line numbers in it stay true.
-            mark = "//" if language is LanguageName.CPP else "#"
             comments = "".join(
-                f"{mark} {line}".rstrip() + "\n" for line in ["Feedback", "", *feedback.text.splitlines()]
+                f"{language.comment} {line}".rstrip() + "\n" for line in ["Feedback", "", *feedback.text.splitlines()]
             )
             return f"{decode(file.name, content, language).rstrip()}\n\n\n{comments}".encode()
         except (Refused, ValueError, LookupError, TypeError, AttributeError, RecursionError):

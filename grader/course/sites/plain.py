@@ -4,13 +4,12 @@ import re
 from collections import defaultdict
 from decimal import Decimal
 
-from grader.core.protocol import LanguageName
 from grader.course import names
 from grader.course.download.archives import is_archive, stem
 from grader.course.sheet import headings, totals
 from grader.course.sheet.form import PERCENTAGE, Form, Grid
 from grader.course.sites.site import Part, Sender, Site
-from grader.exercise.languages import language_of
+from grader.exercise.languages import PYTHON, language_of
 from grader.submission.tree import Folder, Node, is_source
 
 _GROUP = re.compile(r"(group|team|pair)(name)?|grup[po]e?|equip[eo]")
@@ -25,8 +24,8 @@ class Plain(Site):
         """ada.pdf and ada_report.pdf go with ada.py. But ada.py and ada.zip are two, since either may be another's."""
         stems = {node: node.name if isinstance(node, Folder) else stem(node.name) for node in nodes}
         code = [node for node in nodes if isinstance(node, Folder) or is_source(node.name) or is_archive(node.name)]
-        in_python = {stems[node] for node in code if language_of(node.name) is LanguageName.PYTHON}
-        code = [node for node in code if language_of(node.name) is not LanguageName.CPP or stems[node] not in in_python]
+        in_python = {stems[node] for node in code if language_of(node.name) == PYTHON}
+        code = [node for node in code if language_of(node.name) in (PYTHON, None) or stems[node] not in in_python]
         by_stem, by_person = defaultdict(list), defaultdict(list)
         for node in code:
             by_stem[stems[node]].append(node)

@@ -14,10 +14,11 @@ guest/       what is compiled in with the student's code
 
 For feedback and requirements:
 
-evidence     asks all of these
-outline      the student's functions, from clang's syntax tree
-misfits      why the function cannot be called, or does nothing
+inspector    the facts, from all of these
+syntax       the student's functions, from clang's syntax tree
+copies       finds a stack that is taken by value
 rewriting    a copy of the code that says where it is
 edits/       the small changes that such a copy can switch on
 watchers     reads the calls in progress
+stub         the file that a student starts from
 """

@@ -6,9 +6,8 @@ from collections.abc import Mapping
 
 from grader.common.errors import GraderError
 from grader.common.text import printable
-from grader.core.ending import Ending
-from grader.core.protocol import Stop
-from grader.core.report import Code, Frame
+from grader.core.program import Ending, Place
+from grader.core.words import Code, Stop
 from grader.exercise.model import Exercise
 from grader.languages.cpp import compiling, harness, sources, toolchain
 from grader.languages.cpp.compiling import Rejected
@@ -129,8 +128,8 @@ class Builder:
             return False
 
     def _syntax_error(self, error: Error) -> Ending:
-        frames = (Frame(error.file, max(error.line, 1), ""),) if error.file and error.file in self._own else ()
-        return Ending(Stop.SYNTAX_ERROR, detail=error.plainly(self._line_of(error)), frames=frames, entry=self.entry)
+        place = Place(error.file, max(error.line, 1)) if error.file and error.file in self._own else None
+        return Ending(Stop.SYNTAX_ERROR, detail=error.plainly(self._line_of(error)), place=place)
 
     def _compile(self, name: str, texts: dict[str, str], *, as_tree: bool = False, is_optimised: bool = False) -> bytes:
         with_call = name == self.entry and not as_tree

@@ -2,8 +2,7 @@
 
 from grader.common.errors import GraderError
 from grader.common.text import printable
-from grader.core.protocol import Stop
-from grader.core.report import Code
+from grader.core.words import Code, Stop
 from grader.languages.cpp import toolchain
 from grader.languages.cpp.diagnostics import UNIT
 from grader.languages.cpp.sources import ALIASES

@@ -1,6 +1,6 @@
 """Why a submission gives no module, besides a limit, which is a Refused."""
 
-from grader.core.ending import Ending
+from grader.core.program import Ending
 
 
 class Misfit(Exception):

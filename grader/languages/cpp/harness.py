@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from itertools import product
 from typing import NamedTuple
 
-from grader.core.protocol import Expression, Term
 from grader.exercise.model import Task
+from grader.exercise.terms import Expression, Term
 
 _STACK_KINDS = ("Stacks", "Vectors", "Pointers<::__grader::Stacks>", "Pointers<::__grader::Vectors>")
 _TEXT_KINDS = ("Characters", "Literals", "Strings")

@@ -8,10 +8,9 @@ from collections.abc import Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
-from grader.core.ending import Place
-from grader.languages.cpp.outline import Function, Node, Outline, bare, span_of, start_of
+from grader.core.program import Place
+from grader.languages.cpp.syntax import Definition, Node, SyntaxTree, bare, span_of, start_of
 
-MOST_SITES = 8192
 MOST_SHOWN = 6
 LOOPS = ("WhileStmt", "ForStmt", "DoStmt", "CXXForRangeStmt")
 _LABELS = ("CaseStmt", "DefaultStmt", "LabelStmt")
@@ -45,21 +44,21 @@ class Site(NamedTuple):
 
 
 class Rewriter:
-    def __init__(self, outline: Outline) -> None:
-        self.outline = outline
+    def __init__(self, tree: SyntaxTree) -> None:
+        self.tree = tree
         self.sites: list[Site] = []
         self.blocks: list[tuple[int, Node, list[Site]]] = []
         """Each with the number of its function."""
         self._insertions: dict[str, list[tuple[int, int, int, str]]] = defaultdict(list)
         self._taken: set[tuple[str, int]] = set()
-        for number, function in enumerate(outline.functions):
+        for number, function in enumerate(tree.functions):
             if not function.is_constant:
                 self._function(number, function)
 
     def texts(self) -> dict[str, str]:
         texts = {}
         for file, insertions in self._insertions.items():
-            source, pieces, done = self.outline.sources[file], [], 0
+            source, pieces, done = self.tree.sources[file], [], 0
             for offset, _, _, text in sorted(insertions):
                 pieces += [source[done:offset], text.encode()]
                 done = offset
@@ -78,7 +77,7 @@ class Rewriter:
         self.sites.append(Site(len(self.sites), function, place, node, start, guard))
         return self.sites[-1]
 
-    def _function(self, number: int, function: Function) -> None:
+    def _function(self, number: int, function: Definition) -> None:
         start = function.body["range"]["begin"]["offset"]
         site = self._site(number, function.place, function.body, start, None)
         names = [each.name for each in function.parameters]
@@ -93,7 +92,7 @@ class Rewriter:
         self._statement(number, function.body, False, None)
 
     def _statement(self, function: int, node: Node, is_in_block: bool, guard: Site | None) -> Site | None:
-        kind, file = node.get("kind"), self.outline.functions[function].place.file
+        kind, file = node.get("kind"), self.tree.functions[function].place.file
         if kind in _LABELS:
             return self._statement(function, node["inner"][-1], is_in_block, guard)
         if kind == "CompoundStmt":
@@ -105,7 +104,7 @@ class Rewriter:
         # A macro may stand for several statements, which all begin where it does.
         if start is not None and (file, start) not in self._taken:
             self._taken.add((file, start))
-            site = self._site(function, Place(file, self.outline.line_of(file, start)), node, start, guard)
+            site = self._site(function, Place(file, self.tree.line_of(file, start)), node, start, guard)
             mark = f"__frame.at({site.number})"
             self.before(file, start, f"{mark}; " if is_in_block else f"if ({mark}) {{}} else ", Stage.MARKING)
             if kind in LOOPS:

@@ -7,19 +7,22 @@ from typing import NoReturn, Protocol
 
 from grader.common.text import printable
 from grader.core import trace
-from grader.core.ending import Ending
-from grader.core.fuel import Allowance, Tank
-from grader.core.protocol import MAX_STACKS, Expression, Reading, Stop, Way
-from grader.core.trace import Listener
+from grader.core.fuel import Meter
+from grader.core.program import Ending, Output, Total
+from grader.core.puzzle import Case
+from grader.core.trace import MAX_STACKS
+from grader.core.words import Stop, Way
+from grader.exercise.answers import Reading
 from grader.exercise.calls import Call
-from grader.exercise.model import Case, Exercise
+from grader.exercise.model import Exercise
+from grader.exercise.terms import Expression
 from grader.languages.cpp import harness
-from grader.languages.cpp.rewriting import MOST_SITES
-from grader.languages.output import KEPT_BYTES, shown_output
+from grader.languages.output import KEPT_BYTES, shown_tail
 from grader.languages.printed import Meanings, PrintedMoves
 from grader.sandbox.machine import Deadline
 from grader.sandbox.wasmtime.module import Instance, Module, Unfit
 
+MOST_SITES = 8192
 _Int = ctypes.c_int32
 _GUESTS_OWN = {
     *(Stop.RETURNED, Stop.EXIT, Stop.FAULT, Stop.MEMORY),
@@ -30,14 +33,14 @@ _STANDARD_OUTPUT = 1
 
 
 class Event(IntEnum):
-    FLUSH, CALLING, READ, THROW, END = range(5)
+    FLUSH, CALLING, READ, THROW, END, INNER_CALL_BEGINS, INNER_CALL_ENDS, OUTER_CALL_ENDS = range(8)
 
 
 class Shared(ctypes.Structure):
     """As in guest/shared.h."""
 
     _fields_ = (
-        *((name, _Int) for name in ("stacks", "size", "is_recorded", "is_eager", "most_steps")),
+        *((name, _Int) for name in ("stacks", "size", "is_recorded", "is_eager", "follows_recursion", "most_steps")),
         *(("heights", _Int * MAX_STACKS), ("items", _Int * trace.MAX_ITEMS), ("arguments", _Int * 32)),
         *(("texts", ctypes.c_ubyte * 4096), ("typed_count", _Int), ("typed", ctypes.c_ubyte * 1024)),
         ("choices", ctypes.c_ubyte * MOST_SITES),
@@ -45,19 +48,19 @@ class Shared(ctypes.Structure):
         *(("printed_count", _Int), ("printed_to", _Int), ("printed", ctypes.c_ubyte * 8192)),
         *(("stop", ctypes.c_char * 32), ("detail", ctypes.c_char * 300)),
         *((name, _Int) for name in ("subject", "has_total", "total", "innermost")),
-        *((name, _Int) for name in ("steps", "recursive_calls", "first_recursion")),
-        ("last_step", _Int * MOST_SITES),
+        ("steps", _Int),
+        *((name, _Int * MOST_SITES) for name in ("last_step", "inner_calls", "depths")),
     )
 
 
-class Watcher(Protocol):
-    """Each method may look at the run's memory."""
+class Observer(Protocol):
+    """Watches a run of a watched build. Each method may look at the run's memory, and may end the run."""
 
-    def on_operations(self, run: "Run", before: int) -> None:
-        """Also called once with none, before the first. It may end the run."""
+    def on_operations(self, run: "ModuleRun", before: int) -> None:
+        """Also called once with none, before the first."""
 
-    def on_throw(self, run: "Run") -> None: ...
-    def on_end(self, run: "Run") -> None: ...
+    def on_event(self, run: "ModuleRun", event: int) -> None: ...
+    def on_end(self, run: "ModuleRun") -> None: ...
 
 
 class Ended(Exception):
@@ -65,68 +68,56 @@ class Ended(Exception):
         self.ending = ending
 
 
-class Run:
+class ModuleRun:
     instance: Instance
     shared: Shared
 
     def __init__(
-        self,
-        exercise: Exercise,
-        case: Case,
-        allowed: Allowance,
-        listener: Listener | None,
-        reading: Reading,
-        *,
-        call: Call | None = None,
-        is_quick: bool = False,
+        self, exercise: Exercise, case: Case, meter: Meter, reading: Reading | None = None, call: Call | None = None
     ) -> None:
-        """`call` stands in for the exercise's own. A quick try gets its fuel a portion at a time."""
-        self.tank = Tank(allowed, allowed.fuel, allowed.brief_fuel if is_quick else None)
+        """`reading` and `call` stand in for the exercise's own."""
+        self.meter = meter
         self.operations: list[str] = []
         """Of moves that have been read from what was printed, and not yet sent."""
+        self.batch = meter.allowed.batch
         self.ending = Ending(Stop.FORGERY)
-        self.sent = self._fuel_spent = 0
         self._exercise = exercise
         self._case = case
-        self._allowed = allowed
-        self._listener = listener
-        self._reading = reading
+        self._reading = reading or exercise.task.answer.reading()
         self._call = call or exercise.task.call
         self._alphabet = trace.alphabet(len(exercise.stacks), case.n)
-        self._typed = (exercise.task.stdin or "").replace("{n}", str(case.n)).encode().splitlines(keepends=True)
+        self._typed = exercise.task.typed(case.n).encode().splitlines(keepends=True)
         self._reader: PrintedMoves | None = None
         self._tail, self._written = b"", 0
-        self._was_started = self._was_long = False
+        self._has_begun = False
 
     def make(
         self,
         module: Module,
         deadline: Deadline,
         *,
-        watcher: Watcher | None = None,
+        watcher: Observer | None = None,
         switches: Iterable[tuple[int, int]] = (),
         most_steps: int = 0,
     ) -> Ending:
         """The options are for a watched build. Each switch comes with its position."""
         self._watcher, self._switches, self._most_steps = watcher, switches, most_steps
-        if self._listener:
-            self._listener.restart()
         deadline.check()
+        own_deadline = Deadline(self.meter.allowed.seconds, "case_seconds")
         try:
-            module.run(
-                self, self._exercise.memory_mb * 2**20, deadline, Deadline(self._allowed.seconds, "case_seconds")
-            )
+            module.run(self, self._exercise.memory_mb * 2**20, deadline, own_deadline)
         except MemoryError:
             self.ending = Ending(Stop.MEMORY)  # Its global variables alone are too large.
         except Unfit:
             self.ending = Ending(Stop.FORGERY)
-        finally:
-            self._listener = None
-        was_long = self._was_long or self.sent > self._allowed.brief_operations or self.ending.stop is Stop.FUEL
-        output = shown_output(self._tail.decode(errors="ignore"), self._written)
-        return self.ending._replace(
-            output=output, was_started=self._was_started, was_long=was_long, fuel_spent=self._fuel_spent
-        )
+        return self.ending._replace(output=self._output())
+
+    def _output(self) -> Output:
+        tail = shown_tail(self._tail.decode(errors="ignore"))
+        if not (reader := self._reader):
+            return Output(tail, self._written)
+        quotes = printable(reader.first_other_line), printable(reader.near_miss)
+        return Output(tail, self._written, *quotes, reader.is_input_unread)
 
     # As the module's host
 
@@ -144,7 +135,7 @@ class Run:
         self._give(harness.given(self._call.for_size(self._case.n)) if self._call else ())
         for switch, position in self._switches:
             shared.choices[switch] = position
-        instance.fuel = self.tank.grant
+        instance.fuel = self.meter.fuel
 
     def _give(self, arguments: Iterable[Expression]) -> None:
         texts = b""
@@ -156,14 +147,14 @@ class Run:
     def on_event(self, event: int) -> bool:
         try:
             self._drain()
-            if event == Event.CALLING and not self._was_started:
+            if event == Event.CALLING and not self._has_begun:
                 self._begin()
             elif event == Event.READ:
                 self._type_a_line()
-            elif event == Event.THROW and self._watcher:
-                self._watcher.on_throw(self)
             elif event == Event.END:
                 raise Ended(self._guests_ending())
+            elif self._watcher:
+                self._watcher.on_event(self, event)
         except Ended as ended:
             # The guest knows what it was that it pushed.
             is_unknown = (
@@ -171,6 +162,7 @@ class Run:
             )
             self._finish(self._guests_ending() if is_unknown else ended.ending)
             return False
+        self.instance.fuel = self.meter.fuel
         return True
 
     def on_stop(self, stop: Stop, fault: str) -> None:
@@ -186,23 +178,16 @@ class Run:
         self._finish(ending)
 
     def _finish(self, ending: Ending) -> None:
-        self._meter(0)
-        facts = self._reader.facts if self._reader else {}
-        if not ending.code:
-            ending = ending._replace(detail=printable(facts.get("detail", "")), total=facts.get("total", ending.total))
-        self.ending = ending._replace(
-            near_miss=printable(facts.get("near_miss", "")), has_read=facts.get("has_read", True)
-        )
+        self.ending = ending
         if self._watcher:
             self._watcher.on_end(self)
 
     def _begin(self) -> None:
-        self._was_started, reading = True, self._reading
+        self._has_begun, reading = True, self._reading
         if reading["by"] is Way.PRINTING or reading["total"]:
             self._reader = PrintedMoves(reading, self._case.puzzle.start, self._case.n, self, Meanings())
             if self._typed:
-                self._reader.hold_prompts()
-                self._reader.facts["has_read"] = False
+                self._reader.expect_input()
         if self._watcher:
             self._watcher.on_operations(self, 0)
 
@@ -212,16 +197,16 @@ class Run:
         self._keep(line)
         if reader and line:
             reader.on_read(not self._typed)
-        elif reader and not self._call and reader.stated and ("total" in reader.facts or not self._reading["total"]):
+        elif reader and not self._call and reader.stated and (reader.total or not self._reading["total"]):
             raise Ended(self._returned())  # "Press Enter to finish", or a loop that asks for another size.
 
     def _guests_ending(self) -> Ending:
         shared = self.shared
         stop = next((each for each in _GUESTS_OWN if each.encode() == shared.stop), Stop.FORGERY)
         if stop is Stop.RETURNED and self._call:
-            return self._returned()._replace(
-                total=shared.total if shared.has_total and self._reading["returns_total"] else None
-            )
+            ending = self._returned()
+            has_total = shared.has_total and self._reading["returns_total"]
+            return ending._replace(total=Total(shared.total)) if has_total else ending
         if stop in (Stop.RETURNED, Stop.EXIT):
             return Ending(Stop.EXIT) if self._call or shared.total else self._returned()
         return Ending(
@@ -229,18 +214,21 @@ class Run:
         )
 
     def _returned(self) -> Ending:
-        if self._reader:
-            self._reader.finish_printing()
-            self.flush()
-        return Ending(Stop.RETURNED)
+        if not self._reader:
+            return Ending(Stop.RETURNED)
+        self._reader.finish_printing()
+        self.flush()
+        return Ending(Stop.RETURNED, total=Total(*self._reader.total) if self._reader.total else None)
 
     def label(self, origin: int) -> str:
         is_copy, stack = divmod(origin, MAX_STACKS)
         if is_copy not in (0, 1) or stack >= len(self._exercise.labels):
             return "a stack of its own"
-        return "a copy of " * is_copy + self._exercise.labels[stack]
+        name = self._exercise.labels[stack]
+        return f"a copy of {name}" if is_copy else name
 
     def _drain(self) -> None:
+        self.meter.read(self.instance.fuel)
         shared = self.shared
         count, length, shared.operation_count, shared.printed_count = shared.operation_count, shared.printed_count, 0, 0
         if length > 0:
@@ -258,29 +246,18 @@ class Run:
         self._tail, self._written = (self._tail + text)[-KEPT_BYTES:], self._written + len(text)
 
     def _send(self, operations: str) -> None:
-        before, self.sent = self.sent, self.sent + len(operations)
-        is_wanted = not self._listener or self._listener.feed(operations)
-        self._meter(len(operations))
+        before = self.meter.operations
+        stop = self.meter.take(operations)
         if self._watcher:
             self._watcher.on_operations(self, before)
-        if self.sent > self._allowed.operations or not is_wanted:
-            raise Ended(Ending(Stop.OPERATIONS if is_wanted else Stop.DISMISSED))
-
-    def _meter(self, operations: int) -> None:
-        spent = self.tank.grant - (left := self.instance.fuel)
-        self._fuel_spent += spent
-        self._was_long |= spent > self._allowed.brief_fuel
-        self.instance.fuel = self.tank.settle(left, operations)
+        if stop:
+            raise Ended(Ending(stop))
 
     # As the recorder of printed moves
 
     @property
     def count(self) -> int:
-        return self.sent + len(self.operations)
-
-    @property
-    def is_watched(self) -> bool:
-        return False
+        return self.meter.operations + len(self.operations)
 
     def flush(self) -> None:
         operations = "".join(self.operations)
@@ -288,6 +265,6 @@ class Run:
         if operations:
             self._send(operations)
 
-    def end(self, stop: Stop, subject: str, detail: str, **facts: object) -> NoReturn:
+    def end(self, stop: Stop, subject: str = "", detail: str = "") -> NoReturn:
         self.flush()
         raise Ended(Ending(stop, printable(subject), printable(detail[:300])))

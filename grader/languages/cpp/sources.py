@@ -4,12 +4,13 @@ import posixpath
 import re
 from collections.abc import Mapping
 
-from grader.core.ending import Ending
-from grader.core.protocol import Stop
-from grader.core.report import Code
+from grader.common.text import listed
+from grader.core.program import Ending
+from grader.core.words import Code, Stop
 from grader.exercise.languages import is_header
 from grader.exercise.model import Exercise
 from grader.languages.cpp.failures import Broken
+from grader.languages.entry import entry_candidates
 from grader.submission.model import Refused
 
 ALIASES = "/alias/in/here"
@@ -46,16 +47,16 @@ def units(own: Mapping[str, str], provided: Mapping[str, str], exercise: Exercis
 
 
 def _entry(candidates: dict[str, str], own: Mapping[str, str], exercise: Exercise) -> str:
-    task = exercise.task
-    answers = [name for name, text in candidates.items() if exercise.seems_answered_in(text)]
-    named = [name for name in answers or candidates if posixpath.basename(name).lower() == task.file.lower()]
-    if len({candidates[name] for name in answers}) > 1 and not named:
-        raise Broken(Ending(Stop.NO_FUNCTION, detail=next(iter(task.names), "main"), candidates=(*answers,)))
+    answers = {name: text for name, text in candidates.items() if exercise.seems_answered_in(text)}
     if answers:
-        return (named or answers)[0]
+        found = entry_candidates(answers, exercise.task.file, list)
+        if len(found) > 1:
+            raise Broken(Ending(Stop.SEVERAL_FILES, listed(found)))
+        return found[0]
+    # The answer may be in a header, and then any file that includes that will do.
     headers = {_bare(name) for name, text in own.items() if exercise.seems_answered_in(text)}
     including = [name for name, text in candidates.items() if headers.intersection(map(_bare, _INCLUDES(text)))]
-    return (including or named or list(candidates))[0]
+    return (including or entry_candidates(candidates, exercise.task.file, list))[0]
 
 
 def _bare(name: str) -> str:

@@ -2,12 +2,14 @@
 
 import json
 
-from grader.core.protocol import Expression, Term, Way
+from grader.core.words import Way
 from grader.exercise import description
 from grader.exercise.answers import RETURNED
 from grader.exercise.languages import is_header
 from grader.exercise.model import Exercise
+from grader.exercise.terms import Expression, Term
 from grader.languages.cpp.harness import are_letters, given, kind_of, written
+from grader.languages.stubs import parameter_names
 
 _HEAD = "#include <iostream>\n#include <stack>\n#include <string>\n{includes}using namespace std;\n"
 _BODY = "    // Your code goes here.\n"
@@ -44,15 +46,8 @@ def _parameters(exercise: Exercise, arguments: tuple[Expression, ...]) -> str:
     assert exercise.task.call
     text_type = "char" if are_letters(given(exercise.task.call.tree)) else "string"
     types = {"stack": "stack<int>&", "number": "int", "text": text_type}
-    declared: dict[str, str] = {}
-    for place, argument in enumerate(arguments, 1):
-        name = "n" if argument[0] is Term.FORMULA else f"argument{place}"
-        if argument[0] is Term.STACK:
-            name = exercise.stacks[argument[1]]
-        elif argument[0] is Term.VALUE and str(argument[1]) in exercise.labels:
-            name = exercise.stacks[exercise.labels.index(str(argument[1]))]
-        declared[f"{name}{place}" if name in declared or name in _RESERVED else name] = types[kind_of(argument)]
-    return ", ".join(f"{kind} {name}" for name, kind in declared.items())
+    names = parameter_names(exercise, arguments, _RESERVED)
+    return ", ".join(f"{types[kind_of(argument)]} {name}" for name, argument in zip(names, arguments, strict=True))
 
 
 def _demo(exercise: Exercise) -> str:

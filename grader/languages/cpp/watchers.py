@@ -1,187 +1,207 @@
 """Reads the calls in progress from a watched build's memory."""
 
 import struct
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Container
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from grader.common.text import printable, shorten
-from grader.core.ending import Ending
-from grader.core.fuel import Allowance, Tank
-from grader.core.protocol import Cause, Stop, recursion_cause
-from grader.core.report import CallInProgress, Frame
-from grader.languages.cpp.rewriting import LOOPS, MOST_SHOWN, Rewriter, Site
-from grader.languages.cpp.run import Ended, Run
+from grader.core.program import Ending, Place
+from grader.core.words import Stop
+from grader.languages.calls import CallTree, Moment
+from grader.languages.cpp.rewriting import MOST_SHOWN, Rewriter, Site
+from grader.languages.cpp.run import Ended, Event, ModuleRun, Shared
+from grader.languages.inspector import STALL_FUEL, Recursion
 
 _FRAME, _ARGUMENT = struct.Struct("<IiIII"), struct.Struct("<ii20s")
 _NUMBER, _CHARACTER, _TRUTH, _TEXT, _STACK = range(1, 6)
-_OUTER, _INNER = 5, 3  # As in Python's guest/frames.py, which the host cannot import.
 _DEEPEST = 100_000
 _BATCH = 8192  # No more operations than this come at once.
-_STALL_FUEL = 300_000_000
+_MOST_MEASURED = 8
+_PAGE = 4096
 
 
-class _Call(NamedTuple):
+class _Frame(NamedTuple):
     address: int
     serial: int
     site: Site
-    count: int  # type: ignore[assignment]
+    argument_count: int
 
 
-class Watcher:
+class Follower:
     """Notes where the run ended, and which statements it ran."""
 
     def __init__(self, rewriter: Rewriter) -> None:
-        self.frames: tuple[Frame, ...] = ()
-        self.cause: Cause | None = None
-        self.last_steps: list[int] = []
+        self.tree: CallTree[int] = CallTree(self._describe)
+        self.steps: list[Moment] = []
+        self.last = Moment()
+        self.sites_run: set[int] = set()
         self._rewriter = rewriter
-        self._thrown: tuple[Frame, ...] = ()
+        self._thrown_at = Moment()
+        self._steps_before = 0
+        self._run: ModuleRun | None = None
+        self._frames: dict[int, _Frame] = {}
 
-    def on_operations(self, run: Run, before: int) -> None:
+    def on_operations(self, run: ModuleRun, before: int) -> None:
         """Nothing is wanted of them."""
 
-    def on_throw(self, run: Run) -> None:
-        self._thrown = self._folded(run, self._calls(run))
+    def on_event(self, run: ModuleRun, event: int) -> None:
+        if event == Event.THROW:  # By the time that it is known to be uncaught, the calls are gone.
+            self._thrown_at = self._moment(run)
 
-    def on_end(self, run: Run) -> None:
-        self.last_steps = run.shared.last_step[: len(self._rewriter.sites)]
-        if not self.frames:
-            calls = self._calls(run)
-            if run.ending.stop is Stop.RECURSION and calls:
-                self._endless_recursion(run, calls)
-            else:
-                self.frames = self._folded(run, self._stuck(run, calls) if run.ending.stop is Stop.FUEL else calls)
-            self.frames = self.frames or (self._thrown if run.ending.stop is Stop.FAULT else ())
+    def on_end(self, run: ModuleRun) -> None:
+        last_steps = run.shared.last_step[: len(self._rewriter.sites)]
+        self.sites_run = {number for number, step in enumerate(last_steps) if step > self._steps_before}
+        self.last = self._moment(run)
+        if self.last.call < 0 and run.ending.stop is Stop.FAULT:
+            self.last = self._thrown_at
 
-    def _calls(self, run: Run, known: Container[int] = ()) -> list[_Call]:
+    def _moment(self, run: ModuleRun) -> Moment:
+        frames = self._chain(run, self.tree.numbers)
+        self._run, self._frames = run, {frame.serial: frame for frame in frames}
+        return self.tree.add([(frame.serial, frame.site.place.line) for frame in frames])
+
+    def _chain(self, run: ModuleRun, known: Container[int] = (), most: int = _DEEPEST) -> list[_Frame]:
         """Outermost first, from the innermost that is known."""
         memory, sites, address = run.instance.memory(), self._rewriter.sites, run.shared.innermost
-        calls: list[_Call] = []
-        while 0 < address < len(memory) - _FRAME.size - MOST_SHOWN * _ARGUMENT.size and len(calls) < _DEEPEST:
+        frames: list[_Frame] = []
+        while 0 < address < len(memory) - _FRAME.size - MOST_SHOWN * _ARGUMENT.size and len(frames) < most:
             caller, serial, _, site, count = _FRAME.unpack_from(memory, address)
             if site >= len(sites):
                 break
-            calls.append(_Call(address, serial, sites[site], min(count, MOST_SHOWN)))
+            frames.append(_Frame(address, serial, sites[site], min(count, MOST_SHOWN)))
             address = 0 if serial in known else caller
-        return calls[::-1]
+        return frames[::-1]
 
-    def _arguments(self, run: Run, call: _Call) -> list[tuple[int, int, bytes]]:
-        start = call.address + _FRAME.size
-        return list(_ARGUMENT.iter_unpack(run.instance.memory()[start : start + call.count * _ARGUMENT.size]))
-
-    def _text(self, run: Run, call: _Call) -> str:
-        shown = (_shown(run, *argument) for argument in self._arguments(run, call))
-        return printable(f"{self._rewriter.outline.functions[call.site.function].name}({', '.join(shown)})"[:120])
-
-    def _folded(self, run: Run, calls: list[_Call]) -> tuple[Frame, ...]:
-        left_out = max(0, len(calls) - _OUTER - _INNER)
-        kept = enumerate(calls[:_OUTER] + calls[_OUTER + left_out :])
-        return tuple(Frame(*call.site.place, self._text(run, call), left_out * (at == _OUTER - 1)) for at, call in kept)
-
-    def _endless_recursion(self, run: Run, calls: list[_Call]) -> None:
-        site = Counter(call.site.number for call in calls).most_common(1)[0][0]
-        repeats = [place for place, call in enumerate(calls) if call.site.number == site]
-        *outer, last = self._folded(run, calls[: repeats[:5][-1] + 1])
-        self.frames = (*outer, Frame(last.file, last.line, last.call, len(calls) // 500 * 500))
-        arguments = (self._arguments(run, calls[place]) for place in repeats[:500][-50:])
-        self.cause = recursion_cause([[value for kind, value, _ in each if kind == _NUMBER] for each in arguments])
-        body = [each.node["kind"] for each in self._rewriter.sites if each.function == calls[repeats[0]].site.function]
-        if self.cause is Cause.MISSING_BASE_CASE and {"IfStmt", "SwitchStmt", *LOOPS}.intersection(body):
-            self.cause = Cause.BASE_CASE_NOT_REACHED
-
-    def _stuck(self, run: Run, calls: list[_Call]) -> list[_Call]:
-        """In the outermost loop that is still turning."""
-        for depth, call in enumerate(calls):
-            site: Site | None = call.site
-            turning = None
-            while site:
-                if site.node["kind"] in LOOPS and run.shared.last_step[site.number] > self._halfway(run):
-                    turning = site
-                site = site.guard
-            if turning:
-                return [*calls[:depth], call._replace(site=turning)]
-        return calls
-
-    def _halfway(self, run: Run) -> int:
-        return int(run.shared.steps) // 2
+    def _describe(self, serial: int) -> tuple[str, str, tuple[str, ...]]:
+        assert self._run
+        run, frame = self._run, self._frames[serial]
+        start = frame.address + _FRAME.size
+        arguments = _ARGUMENT.iter_unpack(run.instance.memory()[start : start + frame.argument_count * _ARGUMENT.size])
+        shown = tuple(printable(_shown(run, *argument)) for argument in arguments)
+        return frame.site.place.file, self._rewriter.tree.functions[frame.site.function].name, shown
 
 
-class Steps(Watcher):
+class StepsFollower(Follower):
     """Notes the line and the calls in progress for the operations from `first` up to `last`."""
 
     def __init__(self, rewriter: Rewriter, first: int, last: int) -> None:
         super().__init__(rewriter)
-        self.calls: list[CallInProgress] = []
-        self.places: list[tuple[int, int]] = []
         self._first, self._last = first, last
-        self._numbers: dict[int, int] = {}
 
-    def on_operations(self, run: Run, before: int) -> None:
-        run.shared.is_eager = run.sent + _BATCH >= self._first
-        if count := len(range(max(before, self._first), min(run.sent, self._last))):
-            self.places += [self._place(run)] * count
-            if run.sent >= self._last:
-                self.frames = self._folded(run, self._calls(run))
+    def on_event(self, run: ModuleRun, event: int) -> None:
+        """A call that only throws is no part of a replay."""
+
+    def on_operations(self, run: ModuleRun, before: int) -> None:
+        sent = run.meter.operations
+        run.shared.is_eager = sent + _BATCH >= self._first
+        if count := len(range(max(before, self._first), min(sent, self._last))):
+            self.steps += [self._moment(run)] * count
+            if sent >= self._last:
                 raise Ended(Ending(Stop.DISMISSED))
 
-    def _place(self, run: Run) -> tuple[int, int]:
-        number, line = -1, 0
-        for call in self._calls(run, self._numbers):
-            if call.serial not in self._numbers:
-                self._numbers[call.serial] = len(self.calls)
-                self.calls.append(CallInProgress(number, line, call.site.place.file, self._text(run, call)))
-            number, line = self._numbers[call.serial], call.site.place.line
-        return number, line
 
+class StallFollower(Follower):
+    """From operation `first` on, the code is followed only for long enough to see which statements it still runs."""
 
-class Stall(Watcher):
-    """From operation `first` on, the code is followed only for long enough to see where it is stuck."""
-
-    def __init__(self, rewriter: Rewriter, allowed: Allowance, first: int) -> None:
+    def __init__(self, rewriter: Rewriter, first: int) -> None:
         super().__init__(rewriter)
-        self._allowed = allowed._replace(paid_operations=0)
         self._first = first
-        self._steps_before: int | None = None
+        self._has_stalled = False
 
-    def on_operations(self, run: Run, before: int) -> None:
-        run.shared.is_eager = 0 < self._first - run.sent <= _BATCH
-        if run.sent >= self._first and self._steps_before is None:
+    def on_operations(self, run: ModuleRun, before: int) -> None:
+        sent = run.meter.operations
+        run.shared.is_eager = 0 < self._first - sent <= _BATCH
+        if sent >= self._first and not self._has_stalled:
+            self._has_stalled = True
             self._steps_before = run.shared.steps
-            run.tank = Tank(self._allowed, _STALL_FUEL)
-            run.instance.fuel = run.tank.grant
+            run.meter.cut_to(STALL_FUEL)
 
-    def on_end(self, run: Run) -> None:
-        if run.ending.stop is Stop.OPERATIONS:
-            self.frames = self._folded(run, self._stuck(run, self._calls(run)))
+    def on_end(self, run: ModuleRun) -> None:
+        self._steps_before = (self._steps_before + run.shared.steps) // 2  # A loop that has ended is no part of it.
         super().on_end(run)
 
-    def _halfway(self, run: Run) -> int:
-        return int(run.shared.steps + (self._steps_before or 0)) // 2
+
+@dataclass
+class _InnerCalls:
+    """Of one function."""
+
+    place: Place | None = None
+    operations: int = 0
+    gathered: int = 0
+    began_at: int | None = None
+    """How many operations there had been, while one is in progress."""
+    times_measured: int = 0
+    memory_before: tuple[int, bytes] | None = None
+    """An address, and all from there on."""
 
 
-class Recursion(Watcher):
-    """Notes whether the moves are really made by recursion."""
-
+class RecursionFollower(Follower):
     def __init__(self, rewriter: Rewriter) -> None:
         super().__init__(rewriter)
-        self.makes_the_moves = False
-        self.first: Site | None = None
+        self.recursions: list[Recursion] = []
+        self._inner: dict[int, _InnerCalls] = defaultdict(_InnerCalls)
 
-    def on_operations(self, run: Run, before: int) -> None:
-        run.shared.is_eager = True
-        functions = [call.site.function for call in self._calls(run)]
-        self.makes_the_moves |= len(set(functions)) < len(functions)
+    def on_operations(self, run: ModuleRun, before: int) -> None:
+        run.shared.follows_recursion = True
 
-    def on_end(self, run: Run) -> None:
+    def on_event(self, run: ModuleRun, event: int) -> None:
+        if event < Event.INNER_CALL_BEGINS or not (frames := self._chain(run, most=2)):
+            return
+        frame = frames[-1]
+        inner = self._inner[frame.site.function]
+        if event == Event.INNER_CALL_BEGINS:
+            inner.place = inner.place or frames[0].site.place
+            inner.began_at = run.meter.operations
+            if not inner.memory_before and inner.times_measured < _MOST_MEASURED:
+                inner.memory_before = frame.address, _data_from(run, frame.address)
+        elif event == Event.INNER_CALL_ENDS:
+            self._count_operations(run, inner)
+        elif inner.memory_before:
+            # The stack grows down, so what lies above the outer call's frame is its callers' and the globals.
+            start, before = inner.memory_before
+            inner.gathered += _changed_bytes(before[max(0, frame.address - start) :], _data_from(run, frame.address))
+            inner.times_measured += 1
+            inner.memory_before = None
+
+    def on_end(self, run: ModuleRun) -> None:
         super().on_end(run)
-        shared, sites = run.shared, self._rewriter.sites
-        self.first = sites[shared.first_recursion % len(sites)] if shared.recursive_calls else None
-        # Moves may be gathered first and made afterwards, which takes about one call for each. A decoy takes about n.
-        self.makes_the_moves |= bool(self.first) and shared.recursive_calls >= run.sent // 3
+        shared, functions = run.shared, self._rewriter.tree.functions
+        for function, inner in self._inner.items():
+            self._count_operations(run, inner)
+            if inner.place:
+                definition = functions[function]
+                counts = shared.depths[function], shared.inner_calls[function], len(definition.parameters)
+                self.recursions.append(
+                    Recursion(definition.place, inner.place, *counts, inner.operations, inner.gathered)
+                )
+
+    def _count_operations(self, run: ModuleRun, inner: _InnerCalls) -> None:
+        if inner.began_at is not None:
+            inner.operations += run.meter.operations - inner.began_at
+            inner.began_at = None
 
 
-def _shown(run: Run, kind: int, value: int, text: bytes) -> str:
+def _data_from(run: ModuleRun, address: int) -> bytes:
+    """The guest's memory from there on, with the part that it shares with the host blanked out."""
+    memory = run.instance.memory()
+    start = max(address, run.instance.address_of("grader_shared"))
+    size = len(bytes(Shared()))
+    return b"".join([memory[address:start], bytes(size), memory[start + size :]])
+
+
+def _changed_bytes(before: bytes, after: bytes) -> int:
+    count = 0
+    for start in range(0, len(after), _PAGE):
+        old, new = before[start : start + _PAGE], after[start : start + _PAGE]
+        if old != new:
+            difference = int.from_bytes(old, "little") ^ int.from_bytes(new, "little")
+            count += _PAGE - difference.to_bytes(_PAGE, "little").count(0)
+    return count
+
+
+def _shown(run: ModuleRun, kind: int, value: int, text: bytes) -> str:
     if kind == _STACK:
         return run.label(value).replace("a stack of its own", "<stack>").removeprefix("a ")
     if kind == _TEXT:

@@ -11,7 +11,13 @@ from pathlib import Path
 HERE = Path(__file__).parent
 _PACKAGE = HERE.parent.parent
 _GUEST = HERE / "guest"
-_SHARED = ("core/protocol.py", "languages/printed.py")
+# The host's modules that the guest imports too.
+_SHARED = (
+    *("core/fuel.py", "core/points.py", "core/program.py", "core/puzzle.py", "core/trace.py", "core/words.py"),
+    *("exercise/answers.py", "exercise/terms.py"),
+    *("languages/calls.py", "languages/entry.py", "languages/inspector.py", "languages/printed.py"),
+    *("languages/roles.py", "languages/python/protocol.py"),
+)
 _COMPONENTIZE = "import componentize_py; componentize_py.script()"
 
 
@@ -58,10 +64,11 @@ def build(folder: Path) -> Path:
         )
     shutil.copytree(_GUEST, folder / "app" / "_guest", ignore=shutil.ignore_patterns("__pycache__"))
     for name in _SHARED:
-        (copy := folder / "app" / "grader" / name).parent.mkdir(parents=True)
+        copy = folder / "app" / "grader" / name
+        copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(_PACKAGE / name, copy)
-        for package in copy.parents[:2]:
-            (package / "__init__.py").touch()
+        (copy.parent / "__init__.py").touch()
+    (folder / "app" / "grader" / "__init__.py").touch()
     # Given no environment to look in, componentize-py puts the host's own packages within the guest's reach.
     (folder / "environment" / "site-packages").mkdir(parents=True)
     environment = {

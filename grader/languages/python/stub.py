@@ -1,8 +1,10 @@
 """The file that a student starts from."""
 
-from grader.core.protocol import Expression, Term, Way
+from grader.core.words import Way
 from grader.exercise import description
 from grader.exercise.model import Exercise
+from grader.exercise.terms import Expression, Term
+from grader.languages.stubs import parameter_names
 
 _BODY = '"""See README.md for the task."""\n# Your code goes here.'
 _LONE_BODY = '"""See the task."""\n# Your code goes here.'
@@ -10,10 +12,6 @@ _LONE_BODY = '"""See the task."""\n# Your code goes here.'
 
 def stub(exercise: Exercise) -> str:
     task = exercise.task
-    if task.is_cpp:
-        from grader.languages.cpp import stub as cpp_stub
-
-        return cpp_stub.stub(exercise)
     if task.stdin is not None:
         return _script(exercise)
     if not task.call:
@@ -44,7 +42,7 @@ def _for_a_driver(exercise: Exercise, comment: str, body: str) -> str:
 def _demo(exercise: Exercise) -> str:
     task, case = exercise.task, exercise.demonstration
     assert task.call
-    lines = [f"# This runs with `python {task.file}`, and never in the grader.", f"n = {case.n}"]
+    lines = [f"# This runs with `python {task.file}`. The grader makes its own call.", f"n = {case.n}"]
     if task.call.stacks:
         starts = zip(exercise.stacks, exercise.labels, case.puzzle.start, strict=True)
         lines += [f"{name} = Stack({list(items)}, {_quoted(label)})" for name, label, items in starts]
@@ -83,17 +81,12 @@ def _definitions(exercise: Exercise, body: str, stack_type: str) -> list[str]:
 
 
 def _parameters(exercise: Exercise, call: Expression, stack_type: str, *first: str) -> str:
-    parameters = dict.fromkeys(first, "")
-    for place, argument in enumerate(call[2], 1):
-        name, kind = f"argument{place}", ""
-        if argument[0] is Term.FORMULA and "n" in argument[1]:
-            name, kind = "n", ": int"
-        elif argument[0] is Term.STACK:
-            name, kind = exercise.stacks[argument[1]], stack_type
-        elif argument[0] is Term.VALUE and str(argument[1]) in exercise.labels:
-            name = exercise.stacks[exercise.labels.index(str(argument[1]))]
-        parameters[f"{name}{place}" if name in parameters or name in dict(call[3]) else name] = kind
-    return ", ".join([*map("".join, parameters.items()), *dict(call[3])])
+    _, _, arguments, keywords = call
+    named = [name for name, _ in keywords]
+    types = {Term.FORMULA: ": int", Term.STACK: stack_type}
+    names = parameter_names(exercise, arguments, [*first, *named])
+    typed = (name + types.get(argument[0], "") for name, argument in zip(names, arguments, strict=True))
+    return ", ".join([*first, *typed, *named])
 
 
 def _result(exercise: Exercise) -> str:

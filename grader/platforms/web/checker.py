@@ -5,13 +5,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from grader.core.report import Finding, Report
+from grader.core.report import SELF_CHECK_REPLAY_STEPS, Finding, Report
 from grader.exercise.document import FILE_NAME, Document
 from grader.exercise.loading import build
-from grader.feedback.replays import SELF_CHECK_BUDGET
 from grader.formats import labels, render
-from grader.grading.grade import grade, grader_failure
-from grader.languages.python.program import PythonProgram
+from grader.grading.grade import Backend, grade, grader_failure
+from grader.languages.python.program import programs
 from grader.sandbox.browser.instance import BrowserMachine, Copy
 from grader.submission.model import Submission
 from grader.submission.reading import assemble
@@ -25,11 +24,11 @@ class Checker:
         document = Document(Path(folder, FILE_NAME))
         document.data = json.loads(document.path.with_suffix(".json").read_bytes())
         self._exercise = build(document)
-        self._language = partial(PythonProgram, BrowserMachine(copy))
+        self._backend = Backend(partial(programs, machine=BrowserMachine(copy)))
 
     def check(self, files: str) -> str:
         submission = self._assembled({name: text.encode(errors="replace") for name, text in json.loads(files).items()})
-        return _shown(grade(submission, self._exercise, replay_steps=SELF_CHECK_BUDGET, language=self._language))
+        return _shown(grade(submission, self._exercise, replay_steps=SELF_CHECK_REPLAY_STEPS, backend=self._backend))
 
     def stuck(self) -> str:
         """For the page to keep, and to show if it has to end the worker."""

@@ -57,14 +57,15 @@ def write(folder: Path, exercise: Exercise, pyodide_path: Path | None) -> None:
 
 
 def files(exercise: Exercise, own_pyodide: dict[str, bytes] | None) -> dict[str, bytes]:
-    if exercise.task.is_cpp:
-        raise UsageError("a browser can check only Python; for C++, give students `grader starter`")
+    if exercise.task.language.is_compiled:
+        title = exercise.task.language.title
+        raise UsageError(f"a browser can check only Python; for {title}, give students `grader starter`")
     python = zipped(_python(exercise))
     settings = {
         "name": exercise.name,
         "file": exercise.task.file,
         "stub": lone_stub(exercise),
-        "mostSeconds": submission_seconds(exercise) + _SPARE_SECONDS,
+        "mostSeconds": submission_seconds(exercise.rubric) + _SPARE_SECONDS,
         "mostBytes": 2**25,
         "downloads": [
             {"name": "grader.zip", "from": ["./"], "size": len(python), "integrity": pyodide.checksum(python)},

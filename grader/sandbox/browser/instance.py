@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Protocol
 
-from grader.core.protocol import Stop
+from grader.core.words import Stop
 from grader.sandbox.machine import CALL_FUEL, CHARACTER_FUEL, Deadline, Trap
 
 _FUEL_PER_COUNT = 60  # Only the calls of C functions are counted. Most code spends a little more than this on each.

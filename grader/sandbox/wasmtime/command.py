@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import wasmtime
 
-from grader.core.protocol import Stop
+from grader.core.words import Stop
 from grader.sandbox.machine import CALL_FUEL, Deadline
 from grader.sandbox.wasmtime import threads
 from grader.sandbox.wasmtime.engine import reason_for

@@ -17,7 +17,7 @@ from wasmtime.component import Component
 
 from grader.common import cache
 from grader.common.errors import GraderError
-from grader.core.protocol import Stop
+from grader.core.words import Stop
 
 WASM_STACK_BYTES = 32 * 2**20
 """Python cannot see this stack fill up, and uses it to free a long linked list. Only what is used costs memory."""

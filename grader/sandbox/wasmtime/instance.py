@@ -9,7 +9,7 @@ from typing import NamedTuple, NoReturn
 from wasmtime import Engine, Store, WasmtimeError
 from wasmtime.component import Component, Func, Linker
 
-from grader.core.protocol import Stop
+from grader.core.words import Stop
 from grader.sandbox.machine import CHARACTER_FUEL, Deadline, Trap
 from grader.sandbox.wasmtime import system, threads
 from grader.sandbox.wasmtime.engine import load, new_engine, reason_for, require_room

@@ -7,7 +7,7 @@ from typing import Protocol
 
 import wasmtime
 
-from grader.core.protocol import Stop
+from grader.core.words import Stop
 from grader.sandbox.machine import CALL_FUEL, Deadline
 from grader.sandbox.wasmtime import threads
 from grader.sandbox.wasmtime.engine import SINGLE_PASS, new_engine, reason_for, require_room

@@ -1,19 +1,19 @@
 """Small changes to the student's code. Compiling is slow, so all are written into one copy, each behind a switch.
 
 switches     the switches, and the edits that set them
-parameters   which of a function's parameters are its size and its pegs
+parameters   the size and the pegs among a function's parameters
 steps        adds, moves and leaves out whole statements
 expressions  changes a stack, a number or a condition
 """
 
 from itertools import pairwise
 
-from grader.core.protocol import Cause
+from grader.core.words import Cause
 from grader.languages.cpp.edits.expressions import Expressions
 from grader.languages.cpp.edits.steps import Steps
 from grader.languages.cpp.edits.switches import Switchboard, Switched
-from grader.languages.cpp.outline import Function
 from grader.languages.cpp.rewriting import Rewriter
+from grader.languages.cpp.syntax import Definition
 
 _MOST_STATEMENTS = 120
 _LIKELIEST_FIRST = (
@@ -31,10 +31,10 @@ _LIKELIEST_FIRST = (
 )
 
 
-def write_edits(rewriter: Rewriter, functions: list[Function]) -> list[Switched]:
+def write_edits(rewriter: Rewriter, functions: list[Definition]) -> list[Switched]:
     """Into those of the functions that there is room for. Raises OverflowError if the switches run out."""
     board, names, room = Switchboard(), {function.name for function in functions}, _MOST_STATEMENTS
-    for number, function in enumerate(rewriter.outline.functions):
+    for number, function in enumerate(rewriter.tree.functions):
         sites = [site for site in rewriter.sites if site.function == number]
         if not (any(function is each for each in functions) and 0 < len(sites) <= room):
             continue

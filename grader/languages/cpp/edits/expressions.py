@@ -3,11 +3,11 @@
 from itertools import combinations, permutations
 from typing import NamedTuple
 
-from grader.core.protocol import Cause
-from grader.languages.cpp.edits.parameters import MOST_PERMUTED, pegs_of, size_of
+from grader.core.words import Cause
+from grader.languages.cpp.edits.parameters import MOST_PERMUTED, size_and_pegs
 from grader.languages.cpp.edits.switches import Switchboard, alternatives, choice
-from grader.languages.cpp.outline import Function, Node, arguments, bare, callee, span_of, variable, walk
 from grader.languages.cpp.rewriting import Rewriter, Site, condition_of
+from grader.languages.cpp.syntax import Definition, Node, arguments, bare, callee, span_of, variable, walk
 
 _COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 _LABELS = ("CharacterLiteral", "StringLiteral")
@@ -22,11 +22,11 @@ class Use(NamedTuple):
 
 
 class Expressions:
-    def __init__(self, rewriter: Rewriter, board: Switchboard, function: Function, own_functions: set[str]) -> None:
+    def __init__(self, rewriter: Rewriter, board: Switchboard, function: Definition, own_functions: set[str]) -> None:
         self._rewriter = rewriter
         self._board = board
         self._file = function.place.file
-        self._size, self._pegs = size_of(function), pegs_of(function)
+        self._size, self._pegs = size_and_pegs(function)
         self._own_functions = own_functions
 
     def vary(self, site: Site) -> list[Use]:
@@ -70,7 +70,7 @@ class Expressions:
         return use.switch, self._pegs.index(peg) + 1
 
     def _text(self, node: Node) -> str:
-        return self._rewriter.outline.text_of(node, self._file)
+        return self._rewriter.tree.text_of(node, self._file)
 
     def _vary_condition(self, site: Site, condition: Node) -> None:
         """Its opposite, and `==` for `=`."""

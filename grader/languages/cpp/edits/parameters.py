@@ -1,27 +1,30 @@
-"""Guesses what a function's parameters stand for."""
+"""A function's parameters, as `roles` needs to see them."""
 
-from grader.languages.cpp.outline import Function, variable, walk
+from grader.languages import roles
+from grader.languages.cpp.syntax import Definition, variable, walk
 
 MOST_PERMUTED = 4
 """Of more stacks or labels than this, not every order is tried."""
 _NUMBERS = ("int", "unsigned int", "long", "long long", "short", "size_t", "std::size_t")
 
 
-def size_of(function: Function) -> str:
-    """The first number that it computes with, or else the first number. Empty if it takes none."""
-    numbers = [each.name for each in function.parameters if each.type.replace("const ", "") in _NUMBERS and each.name]
-    worked_on = {
-        variable(part) for node in walk(function.body) if node.get("kind") == "BinaryOperator" for part in node["inner"]
-    }
-    return next(iter([name for name in numbers if name in worked_on] or numbers), "")
+def size_and_pegs(function: Definition) -> tuple[str, list[str]]:
+    operators = (node for node in walk(function.body) if node.get("kind") == "BinaryOperator")
+    computed_with = {variable(part) for node in operators for part in node["inner"]}
+    types = {each.name: each.type for each in function.parameters if each.name}
+    stacks = {each.name for each in function.parameters if each.is_stack}
+    variables = [
+        roles.Variable(name, _kind(written, name in stacks), is_computed_with=name in computed_with)
+        for name, written in types.items()
+    ]
+    pegs = roles.pegs_of(variables)
+    # An edit can put one in another's place only if their types are the very same.
+    groups = ([peg for peg in pegs if types[peg] == types[first]] for first in pegs)
+    alike = max(groups, key=len, default=[])
+    return roles.size_of(variables), alike if stacks or len(alike) > 1 else []
 
 
-def pegs_of(function: Function) -> list[str]:
-    """The stacks; or else the largest group of parameters of one type, which are taken to be their labels."""
-    groups: dict[str, list[str]] = {}
-    stacks, size = [each for each in function.parameters if each.is_stack], size_of(function)
-    for each in stacks or function.parameters:
-        if each.name not in ("", size):
-            groups.setdefault(each.type, []).append(each.name)
-    pegs = max(groups.values(), key=len, default=[])
-    return pegs if stacks or len(pegs) > 1 else []
+def _kind(written_type: str, is_stack: bool) -> str:
+    if is_stack:
+        return roles.STACK
+    return roles.NUMBER if written_type.replace("const ", "") in _NUMBERS else written_type

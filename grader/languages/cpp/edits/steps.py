@@ -2,19 +2,19 @@
 
 from itertools import permutations
 
-from grader.core.protocol import Cause
-from grader.languages.cpp.edits.parameters import MOST_PERMUTED, pegs_of, size_of
+from grader.core.words import Cause
+from grader.languages.cpp.edits.parameters import MOST_PERMUTED, size_and_pegs
 from grader.languages.cpp.edits.switches import Switchboard, choice
-from grader.languages.cpp.outline import POPS, TOPS, Function, Node, bare, callee, calls, receivers, span_of, walk
 from grader.languages.cpp.rewriting import Rewriter, Site, Stage
+from grader.languages.cpp.syntax import POPS, TOPS, Definition, Node, bare, callee, calls, receivers, span_of, walk
 
 
 class Steps:
-    def __init__(self, rewriter: Rewriter, board: Switchboard, function: Function) -> None:
+    def __init__(self, rewriter: Rewriter, board: Switchboard, function: Definition) -> None:
         self._rewriter = rewriter
         self._board = board
         self._function, self._file = function, function.place.file
-        self._size, self._pegs = size_of(function), pegs_of(function)
+        self._size, self._pegs = size_and_pegs(function)
         self._steps: list[str] = []
 
     def begin(self, start: Site, statements: list[Site]) -> None:
@@ -69,7 +69,7 @@ class Steps:
             # A local variable might not exist there.
             if not (span_of(site.node, self._file) and site.is_expression) or _uses_locals(site.node):
                 continue
-            switch, text = self._board.new_switch(), self._rewriter.outline.text_of(site.node, self._file)
+            switch, text = self._board.new_switch(), self._rewriter.tree.text_of(site.node, self._file)
             targets = [gaps[each] for each in (place + 2, place - 1, place + 3, place - 2) if 0 <= each < len(gaps)]
             for position, target in enumerate(targets, 1):
                 again = f"if ({choice(switch)} == {position}) {{ {text}; }} "

@@ -3,9 +3,11 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from grader.core.ending import Edit, Place
-from grader.core.protocol import Cause
-from grader.languages.cpp.rewriting import MOST_SITES, Site
+from grader.core.program import Place
+from grader.core.words import Cause
+from grader.languages.cpp.rewriting import Site
+from grader.languages.cpp.run import MOST_SITES
+from grader.languages.inspector import Edit
 
 
 class Switched(NamedTuple):

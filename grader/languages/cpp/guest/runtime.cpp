@@ -131,17 +131,29 @@ extern "C" void grader_run() {
 
 // What follows serves only a watched build.
 
-static int calls_made, running[MOST_SITES];
+static int calls_made, inner_calls_in_progress, running[MOST_SITES];
+static bool has_recursed[MOST_SITES];
 
 Frame::Frame(int function, int site) : caller(shared.innermost), serial(calls_made++), function(function), site(site), count(0) {
-  if (running[function]++ && !shared.recursive_calls++) shared.first_recursion = caller->site;
   shared.innermost = this;
+  if (++running[function] > 1) {
+    shared.inner_calls[function]++;
+    shared.depths[function] = std::max(shared.depths[function], ++inner_calls_in_progress + 1);
+    has_recursed[function] = true;
+    if (running[function] == 2 && shared.follows_recursion) emit(INNER_CALL_BEGINS);
+  }
   at(site);
 }
 
 Frame::~Frame() {
   require_unchanged();
-  running[function]--;
+  if (--running[function] > 0) {
+    inner_calls_in_progress--;
+    if (running[function] == 1 && shared.follows_recursion) emit(INNER_CALL_ENDS);
+  } else if (has_recursed[function]) {
+    has_recursed[function] = false;
+    if (shared.follows_recursion) emit(OUTER_CALL_ENDS);
+  }
   shared.innermost = caller;
 }
 

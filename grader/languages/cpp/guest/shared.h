@@ -4,7 +4,7 @@
 namespace __grader {
 
 enum { MOST_STACKS = 8, MOST_ITEMS = 1000, MOST_ARGUMENTS = 32, MOST_SITES = 8192, BATCH = 4096, SHOWN = 6 };
-enum Event { FLUSH, CALLING, READ, THROW, END };
+enum Event { FLUSH, CALLING, READ, THROW, END, INNER_CALL_BEGINS, INNER_CALL_ENDS, OUTER_CALL_ENDS };
 
 struct Argument {
   enum { OTHER, NUMBER, CHARACTER, TRUTH, TEXT, STACK } kind;
@@ -26,7 +26,7 @@ struct Frame {
 
 struct Shared {
   // From the host
-  int stacks, size, is_recorded, is_eager, most_steps;
+  int stacks, size, is_recorded, is_eager, follows_recursion, most_steps;
   int heights[MOST_STACKS], items[MOST_ITEMS];
   int arguments[MOST_ARGUMENTS];  // A number, a stack's number, or a place in `texts`.
   char texts[4096];
@@ -41,8 +41,9 @@ struct Shared {
   char stop[32], detail[300];
   int subject, has_total, total;
   Frame *innermost;
-  int steps, recursive_calls, first_recursion;
+  int steps;
   int last_step[MOST_SITES];
+  int inner_calls[MOST_SITES], depths[MOST_SITES];  // By function, as in the host's Recursion.
 };
 
 extern "C" Shared grader_shared;

@@ -1,16 +1,20 @@
 """Turns moves that are returned into pops and pushes, as its base class does for those that are printed."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from decimal import Decimal
 from functools import cache
+from math import isfinite
+from numbers import Real
 from typing import Any
 
-from grader.core.protocol import Reading, Stop, Way
-from grader.languages.printed import CHUNK_BYTES, Meanings, Move, PrintedMoves
+from grader.core.words import Stop, Way
+from grader.exercise.answers import Reading
+from grader.languages.printed import CHUNK_BYTES, Meanings, Move, PrintedMoves, Recorder
 
-from . import frames
-from .recorder import HostRecorder
 from .stack import Stack
-from .tracing import Tracer
+from .values import brief
+
+_LARGEST_NUMBER = 10**40
 
 
 @cache
@@ -18,72 +22,97 @@ def _remembered(*reading: object) -> Meanings:
     return Meanings()
 
 
-class Reader(PrintedMoves):
-    _recorder: HostRecorder
-
-    def __init__(self, reading: Reading, start: Iterable[Iterable[int]], n: int, recorder: HostRecorder) -> None:
-        known = Meanings() if reading.get("is_loose") else _remembered(reading["move"], reading["total"], reading["by"])
+class AnswerReader(PrintedMoves):
+    def __init__(self, reading: Reading, start: Iterable[Iterable[int]], n: int, recorder: Recorder) -> None:
+        known = Meanings() if reading["is_loose"] else _remembered(reading["move"], reading["total"], reading["by"])
         super().__init__(reading, start, n, recorder, known)
+        self.in_place_of_total = ""
+        """What was returned, if it should have been a number and was not."""
+        self.on_value: Callable[[object], None] | None = None
+        """Is shown the result, and each move in it, before that is read."""
 
-    def finish_printing(self) -> None:
-        self._recorder.console.drain()
-        super().finish_printing()
-        self._recorder.console.listener = None
-
-    def _place(self, label: object, whole: object) -> int:
-        if (place := self._place_named(label.name if isinstance(label, Stack) else label)) is None:
-            shown = (label, whole) if isinstance(whole, str) else (frames.brief(label), frames.brief(whole))
-            self._reject(Stop.UNKNOWN_LABEL, *map(str, shown))
-        return place
-
-    def take_result(self, result: object, tracer: Tracer | None) -> None:
-        if self._reading["returns_total"] and not self._is_loose:
-            is_whole = type(result) in (int, float) and 0 <= result < 2**53 and result % 1 == 0  # type: ignore[operator]
-            self.facts |= {"total": int(result)} if is_whole else {"subject": frames.brief(result)}  # type: ignore[call-overload]
-        if self._reading["by"] != Way.RETURNING:
+    def take_result(self, result: Any) -> None:
+        reading = self._reading
+        if reading["returns_total"] and not reading["is_loose"]:
+            if (total := _number(result)) is None:
+                self.in_place_of_total = brief(result)
+            else:
+                self.total = total, None
+        if reading["by"] != Way.RETURNING:
             return
-        self._recorder.whereabouts = tracer.origin_of(result) if tracer else []
-        takes_text = bool(self._reading["move"] or self._is_loose)
-        if isinstance(result, str) and takes_text:
-            start = 0
-            while start < len(result):
-                end = result.find("\n", start + CHUNK_BYTES) + 1 or len(result)
-                self._take_lines(result[start:end].encode(errors="replace").split(b"\n"), are_moves=True)
-                start = end
+        if self.on_value:
+            self.on_value(result)
+        if isinstance(result, str) and self._takes_text:
+            self._take_long_text(result)
         elif isinstance(result, str | bytes) or not (hasattr(result, "__iter__") or hasattr(result, "__getitem__")):
-            self._reject(Stop.WRONG_RESULT, "", frames.brief(result))
+            self._recorder.end(Stop.WRONG_RESULT, "", brief(result))
         else:
-            self.make(self._each(result, tracer, takes_text))
+            self.make(self._moves_in(result))
 
-    def _each(self, moves: Any, tracer: Tracer | None, takes_text: bool) -> Iterator[Move]:
-        recorder = self._recorder
+    @property
+    def _takes_text(self) -> bool:
+        return bool(self._reading["move"] or self._reading["is_loose"])
+
+    def _take_long_text(self, text: str) -> None:
+        start = 0
+        while start < len(text):
+            end = text.find("\n", start + CHUNK_BYTES) + 1 or len(text)
+            self._take_moves(text[start:end].encode(errors="replace").split(b"\n"))
+            start = end
+
+    def _moves_in(self, result: Any) -> Iterator[Move]:
         known: dict[object, Move] = {}
-        for each in moves:
-            if tracer:
-                recorder.whereabouts = tracer.origin_of(each)
+        on_value = self.on_value
+        for each in result:
+            if on_value:
+                on_value(each)
             key = tuple(each) if type(each) is list else each
             try:
-                meaning = known[key]
+                move = known[key]
             except (KeyError, TypeError):
-                if isinstance(each, str) and takes_text:
-                    self._take_text(each)
+                if isinstance(each, str) and self._takes_text:
+                    self._take_one_text(each)
                     continue
-                meaning = self._read_move(each)
-                if not self._is_loose:
-                    known[key] = meaning
-            yield meaning
+                move = self._read_move(each)
+                if not self._reading["is_loose"] and isinstance(key, tuple):
+                    known[key] = move
+            yield move
 
-    def _take_text(self, text: str) -> None:
+    def _take_one_text(self, text: str) -> None:
         before = self.stated
-        self._take_lines(text.encode(errors="replace").split(b"\n"), are_moves=True)
-        if self.stated == before and text.strip() and not self._is_loose:
-            self._reject(Stop.WRONG_SHAPE, "", repr(text[:100]))
+        self._take_long_text(text)
+        if self.stated == before and text.strip() and not self._reading["is_loose"]:
+            self._recorder.end(Stop.WRONG_SHAPE, "", repr(text[:100]))
 
     def _read_move(self, move: Any) -> Move:
-        is_sequence = isinstance(move, tuple | list) and len(move) in (2, 3)
-        if is_sequence and self._is_loose and (meaning := self._read_loosely(" ".join(map(frames.brief, move[-2:])))):
-            return meaning
-        is_flat = is_sequence and not any(type(part) in (tuple, list) for part in move)
-        if self._is_loose or not is_flat or (len(move) == 3 and type(move[0]) is not int):
-            self._reject(Stop.WRONG_SHAPE, "", frames.brief(move))
-        return self._place(move[-2], move), self._place(move[-1], move), move[0] if len(move) == 3 else None
+        found = None
+        if isinstance(move, tuple | list) and len(move) in (2, 3):
+            *items, source, target = move
+            if self._reading["is_loose"]:
+                found = self._read_loosely(f"{brief(source)} {brief(target)}")
+            elif not any(type(part) in (tuple, list) for part in move) and None not in map(_number, items):
+                found = self._stack_of(source, move), self._stack_of(target, move), _number(items[0]) if items else None
+        if not found:
+            self._recorder.end(Stop.WRONG_SHAPE, "", brief(move))
+        return found
+
+    def _stack_of(self, label: object, move: object) -> int:
+        name = label.name if isinstance(label, Stack) else label
+        if isinstance(name, str):
+            stack = self._stack_named(str.__str__(name))  # A member of an enum stands for its value.
+        else:
+            number = _number(name)
+            stack = None if number is None else self._stack_named(str(number))
+        if stack is None:
+            self._recorder.end(Stop.UNKNOWN_LABEL, brief(label), brief(move))
+        return stack
+
+
+def _number(value: object) -> float | None:
+    """As a plain int or float. 7.0 is 7, and True is no number."""
+    if isinstance(value, bool) or not isinstance(value, Real | Decimal):
+        return None
+    if not (isinstance(value, int) or isfinite(value)) or abs(value) > _LARGEST_NUMBER:  # type: ignore[operator]
+        return None
+    whole = int(value)  # type: ignore[arg-type]
+    return whole if whole == value else float(value)

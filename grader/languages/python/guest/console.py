@@ -1,11 +1,184 @@
 """The student's standard streams. Only the end of the output is kept, and a listener may be given all of it."""
 
+import builtins
 import io
+import stat
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Any
 
+from .files import Device, Files, FileSystem
+
 _KEPT_BYTES = 2000
+
+
+class Console:
+    def __init__(self, files: Files) -> None:
+        self.listener: Callable[[bytes], None] | None = None
+        """Hears what is written to standard output."""
+        self.on_input: Callable[[bool], None] | None = None
+        """Is told of each read that gets some input, and whether that was the last of it."""
+        self.on_end_of_input: Callable[[], None] | None = None
+        self._files = files
+        self.forget()
+        self._keyboard = _Keyboard(self)
+        self._devices = {0: self._keyboard, 1: _Screen(self), 2: _ErrorScreen(self)}
+        self._new_streams()
+        vars(builtins)["input"] = staticmethod(_input)
+
+    def _new_streams(self) -> None:
+        self._input = _text_input(self._keyboard)
+        self._output = _Text(_Outlet(self._files.system, 1), "utf-8", "backslashreplace")
+        vars(self._output)["write"] = self._output.write  # Bound once, it is found sooner.
+        self._errors = _Text(_Outlet(self._files.system, 2), "utf-8", "backslashreplace", write_through=True)
+
+    def open(self, sources: Mapping[str, str]) -> None:
+        """Start afresh, with no input, and no files but these."""
+        self.listener = self.on_input = self.on_end_of_input = None
+        self._files.reset(self._devices, sources)
+        streams = (self._input, self._output, self._errors)
+        is_spoilt = not all(stream.buffer for stream in streams) or self._input.closed or self._output.write_through
+        if is_spoilt:
+            self._new_streams()
+        elif self._keyboard.size:
+            self._input = _text_input(self._keyboard)  # The old one may hold input that was never used.
+        self._keyboard.type_in(b"")
+        io.TextIOWrapper.flush(self._output)
+        self.forget()
+        vars(sys).update(stdin=self._input, stdout=self._output, stderr=self._errors)
+        vars(sys).update(__stdin__=self._input, __stdout__=self._output, __stderr__=self._errors)
+
+    def forget(self) -> None:
+        self._written = 0
+        self._tail = b""
+
+    def type_in(self, text: str) -> None:
+        self._keyboard.type_in(text.encode())
+
+    def stop_buffering(self) -> None:
+        """So that the listener hears each line while the code that printed it is still running."""
+        if self._output.buffer:
+            self._output.reconfigure(write_through=True)
+
+    def keep(self, data: bytes) -> None:
+        self._written += len(data)
+        self._tail = (self._tail + data[-_KEPT_BYTES:])[-_KEPT_BYTES:]
+
+    def drain(self) -> None:
+        """Send on whatever `print` has held back."""
+        for stream in (self._output, sys.stdout):
+            # The student may have detached the first, and put anything in place of the second.
+            if isinstance(stream, io.TextIOWrapper) and isinstance(stream.buffer, _Outlet):
+                io.TextIOWrapper.flush(stream)
+
+    def flush(self) -> None:
+        """The same, and also for any stream that the student has opened."""
+        self.drain()
+        self._files.flush()
+
+    def summary(self) -> dict[str, Any]:
+        self.drain()
+        return {"written": self._written, "printed": self._tail.decode("utf-8", "ignore")}
+
+
+def _input(prompt: object = "", /) -> str:
+    """The built-in function would ask the real system whether descriptor 0 is a terminal."""
+    sys.stdout.write(str(prompt))
+    with suppress(Exception):  # As the built-in does, for a stream that cannot flush.
+        sys.stdout.flush()
+    if not (line := sys.stdin.readline()):
+        raise EOFError("EOF when reading a line")
+    return line.removesuffix("\n")
+
+
+class _Screen(Device):
+    def __init__(self, console: Console) -> None:
+        self._console = console
+
+    def write(self, data: bytes) -> None:
+        self._console.drain()  # As at a terminal, what was printed first comes first.
+        self._console.keep(data)
+        if self._console.listener:
+            self._console.listener(data)
+
+
+class _ErrorScreen(_Screen):
+    def write(self, data: bytes) -> None:
+        self._console.drain()
+        self._console.keep(data)
+
+
+class _Keyboard(Device):
+    kind = stat.S_IFREG
+
+    def __init__(self, console: Console) -> None:
+        self._console = console
+        self.type_in(b"")
+
+    def type_in(self, data: bytes) -> None:
+        self._unread = data
+        self.size = len(data)
+
+    def read(self, count: int) -> bytes:
+        console = self._console
+        console.flush()
+        data, self._unread = self._unread[:count], self._unread[count:]
+        console.keep(data)  # As a terminal shows it.
+        if data and console.on_input:
+            console.on_input(not self._unread)
+        elif count and not data and console.on_end_of_input:
+            console.on_end_of_input()
+        return data
+
+    def read_line(self, most: int) -> bytes:
+        return self.read(min(most, self._unread.find(b"\n") + 1 or most))
+
+
+class _Typing(io.RawIOBase):
+    """Gives a line at a time, as a person would, so that each prompt is seen for what it is."""
+
+    name = "<stdin>"
+
+    def __init__(self, keyboard: _Keyboard) -> None:
+        self._keyboard = keyboard
+
+    def readable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return 0
+
+    def readinto(self, buffer: Any) -> int:
+        line = self._keyboard.read_line(len(buffer))
+        buffer[: len(line)] = line
+        return len(line)
+
+
+def _text_input(keyboard: _Keyboard) -> io.TextIOWrapper:
+    return io.TextIOWrapper(io.BufferedReader(_Typing(keyboard), 1024), "utf-8")
+
+
+class _Outlet(io.BufferedIOBase):
+    """The bytes under standard output or standard error."""
+
+    def __init__(self, system: FileSystem, descriptor: int) -> None:
+        self.name = "<stdout>" if descriptor == 1 else "<stderr>"
+        self.raw = self
+        self._system = system
+        self._descriptor = descriptor
+
+    def writable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return self._descriptor
+
+    def close(self) -> None:
+        """Stays open for the next case."""
+
+    def write(self, data: Any) -> int:
+        return self._system.write(self._descriptor, data)
 
 
 class _Text(io.TextIOWrapper):
@@ -16,113 +189,3 @@ class _Text(io.TextIOWrapper):
     def detach(self) -> Any:
         super().flush()
         return super().detach()
-
-
-class _Keyboard(io.BufferedIOBase):
-    """Gives a line at a time, as a person would."""
-
-    name = "<stdin>"
-
-    def __init__(self, text: str, on_line: Callable[[bytes, bool], None]) -> None:
-        self._lines = text.encode().splitlines(keepends=True)
-        self._on_line = on_line
-
-    def readable(self) -> bool:
-        return True
-
-    def read1(self, size: int = -1) -> bytes:
-        line = self._lines.pop(0) if self._lines else b""
-        self._on_line(line, not self._lines)
-        return line
-
-    def read(self, size: int | None = -1) -> bytes:
-        return b"".join(iter(self.read1, b""))
-
-    def readline(self, size: int | None = -1) -> bytes:
-        return self.read1()
-
-
-class _Aside(io.TextIOBase):
-    """Standard error, where it must not be taken for the answer."""
-
-    def __init__(self, console: "Console") -> None:
-        self._console = console
-
-    def write(self, text: str) -> int:
-        self._console.drain()
-        self._console.keep(text.encode(errors="backslashreplace"))
-        return len(text)
-
-
-class Console(io.BufferedIOBase):
-    name = "<stdout>"
-
-    def __init__(self) -> None:
-        self.listener: Callable[[bytes], None] | None = None
-        self._new_streams()
-        self.open()
-
-    def _new_streams(self) -> None:
-        self._text = _Text(self, "utf-8", "backslashreplace")
-        vars(self._text)["write"] = self._text.write
-        self._input = io.TextIOWrapper(io.BytesIO(), "utf-8")
-
-    def open(self) -> None:
-        """Start afresh. The object stays the same, as a logging handler from an earlier case may still hold it."""
-        self.listener = None
-        if self._text.buffer is not self or self._text.write_through or not self._input.buffer or self._input.closed:
-            self._new_streams()
-        io.TextIOWrapper.flush(self._text)
-        self.written = 0
-        self._tail = b""
-        sys.stdout = sys.stderr = sys.__stdout__ = sys.__stderr__ = self._text  # type: ignore[misc]
-        sys.stdin = sys.__stdin__ = self._input  # type: ignore[misc]
-
-    def set_errors_aside(self) -> None:
-        sys.stderr = sys.__stderr__ = _Aside(self)  # type: ignore[misc, assignment]
-
-    def stop_buffering(self) -> None:
-        """So that the listener hears each line while the code that printed it is still running."""
-        if self._text.buffer is self:
-            self._text.reconfigure(write_through=True)
-
-    def type_in(self, text: str, on_read: Callable[[bool], None]) -> None:
-        """`on_read` is told whether that was the last of the input."""
-
-        def on_line(line: bytes, is_last: bool) -> None:
-            self.drain()
-            if line:
-                self.keep(line)  # As a terminal shows it.
-                on_read(is_last)
-
-        sys.stdin = sys.__stdin__ = io.TextIOWrapper(_Keyboard(text, on_line), "utf-8")  # type: ignore[misc]
-
-    def writable(self) -> bool:
-        return True
-
-    def fileno(self) -> int:
-        return 1
-
-    def close(self) -> None:
-        """Stays open for the next case."""
-
-    def keep(self, data: Any) -> None:
-        self.written += len(data)
-        self._tail = (self._tail + data[-_KEPT_BYTES:])[-_KEPT_BYTES:]
-
-    def write(self, data: Any) -> int:
-        self.keep(data)
-        if self.listener:
-            self.listener(bytes(data))
-        return len(data)
-
-    def drain(self) -> int:
-        """How many bytes have been printed."""
-        for stream in (self._text, sys.stdout):
-            # The student may have detached the first and put anything in place of the second.
-            if isinstance(stream, io.TextIOWrapper) and stream.buffer is self:
-                io.TextIOWrapper.flush(stream)
-        return self.written
-
-    def summary(self) -> dict[str, Any]:
-        return {"written": self.drain(), "printed": self._tail.decode("utf-8", "ignore")}

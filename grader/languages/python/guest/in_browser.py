@@ -14,7 +14,7 @@ from posix import write
 from types import ModuleType
 from zipfile import ZipFile
 
-from .serving import Guest
+from .serving import Server
 from .world import NEVER_USEFUL
 
 # As sandbox/browser/guest.js knows them.
@@ -57,10 +57,10 @@ def prepare(standard_library: bytes) -> Callable[[str], str]:
         del sys.modules[name]
     sys.modules.update(dict.fromkeys(_ABSENT))  # type: ignore[arg-type]
     sys.meta_path[:] = [*sys.meta_path[:2], _Library(standard_library)]
-    guest = Guest(["pdb"])
+    server = Server(["pdb"])
     gc.freeze()
 
     def emit(message: str) -> None:
         write(_MESSAGES, message.encode())
 
-    return lambda request: guest.run(request, emit)
+    return lambda request: server.answer(request, emit)

@@ -3,44 +3,42 @@
 import json
 import sys
 from collections.abc import Callable, Iterable
+from contextlib import ExitStack
 
-from grader.core.protocol import Note, Request, Stop, Way
+from grader.core.words import Stop
+from grader.languages.python.protocol import Note, Request
 
-from . import stack
-from .case import Case
-from .console import Console
-from .loader import Source
-from .parsing import NoEntry
-from .recorder import Facts, HostRecorder
+from . import inspection, stack
+from .run import Run
+from .source import NoEntry, Source
 from .world import World
 
 _decode = json.JSONDecoder().decode
+_MOST_LISTED = 8
 
 
-class Guest:
+class Server:
     """One instance serves one submission, whose files come with the first request."""
 
     def __init__(self, modules: Iterable[str]) -> None:
         self._world = World()
         self._world.prepare(modules)
-        self._console = Console()
         sys.modules["tracked_stack"] = stack
         for name in [name for name in sys.modules if name.partition(".")[0] == "grader"]:
             del sys.modules[name]  # A student's own grader.py is theirs.
 
-    def run(self, text: str, emit: Callable[[str], object]) -> str:
+    def answer(self, text: str, emit: Callable[[str], object]) -> str:
         request: Request = _decode(text)
-        self._world.reset()
-        self._console.open()
-        recorder = HostRecorder(emit, self._console)
-        try:
-            if "files" in request:
-                self._source = Source(
-                    request["files"], request["reading"]["by"] == Way.STACKS and not request["reading"]["total"]
-                )
-        except NoEntry as candidates:
-            ending: Facts = {"stop": Stop.NO_FUNCTION, "candidates": candidates.args}
-        else:
-            ending = Case(request, self._source, recorder).run()
-        self._console.listener = None
-        return recorder.message({Note.END: ending | self._console.summary()})
+        if "files" in request:
+            try:
+                self._source = Source(request["files"])
+            except NoEntry as error:
+                return _no_entry(error.args)
+        self._world.reset(self._source.importable)
+        with ExitStack() as cleanup:
+            return Run(request, self._source, self._world, emit, inspection.observers(request, cleanup)).perform()
+
+
+def _no_entry(candidates: tuple[str, ...]) -> str:
+    stop = Stop.SEVERAL_FILES if candidates else Stop.NO_FUNCTION
+    return "\n" + json.dumps({Note.END: {"stop": stop, "subject": ", ".join(candidates[:_MOST_LISTED])}})

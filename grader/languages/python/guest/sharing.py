@@ -1,50 +1,100 @@
-"""Tells whether a student's code could change something that outlives a case. If so, each case gets a new instance.
+"""Tells whether code can change nothing that outlives a case. Only then may the next case have the same instance.
 
-It errs on the side of yes, which only costs time.
+It goes by lists of what is allowed. Anything else gets a new instance for each case, which only costs time.
 """
 
-import re
+import ast
+import builtins
+import io
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable
 from opcode import opmap
-from types import CodeType
 
-_IMPORT, _STORE, _DELETE = opmap["IMPORT_NAME"], opmap["STORE_ATTR"], opmap["DELETE_ATTR"]
-_CLASS, _SET = opmap["LOAD_BUILD_CLASS"], opmap["BUILD_SET"]
-_BY_ADDRESS = {"set", "frozenset", "id", "hash"}
-# Using these changes nothing in them, or nothing that is not reset for each case.
-_STATELESS = {
+from .parsing import Compiled
+from .stack import Stack
+from .syntax import nested
+
+# The public functions and classes of these keep no state, or none that is not reset for each case.
+_STATELESS_MODULES = {
     *("__future__", "bisect", "collections", "collections.abc", "copy", "dataclasses", "enum", "functools", "heapq"),
-    *("itertools", "math", "os", "queue", "random", "string", "sys", "time", "tracked_stack", "typing"),
-    "IPython.display",
+    *("itertools", "math", "operator", "queue", "random", "string", "time", "tracked_stack", "typing"),
 }
-_REACHES_OUT = re.compile(
-    r"__(builtins|class|closure|dict|func|globals|import|loader|self|setattr|spec|subclasses)__|_getframe|_recorder"
-    r"|(get|set|del)attr|vars|globals|eval|exec|modules|(meta_)?path\w*|environ|register|reconfigure|set_?(?!rec|def)\w+"
-).fullmatch
-_SHARED_BUILTINS = {"type", "exit", "quit", "help", "open", "display"}
+# Of these modules, only the names that are listed.
+_HARMLESS_NAMES = {
+    "os": {"name", "system", "linesep"},
+    "sys": {"argv", "exit", "getrecursionlimit", "maxsize", "setrecursionlimit", "stderr", "stdin", "stdout"},
+}
+_HARMLESS_OF_A_STREAM = {"buffer", "flush", "name", "read", "readline", "readlines", "write", "writelines"}
+_HARMLESS_BUILTINS = {
+    *("abs", "all", "any", "bin", "bool", "breakpoint", "bytearray", "bytes", "callable", "chr", "classmethod", "dict"),
+    *("divmod", "enumerate", "exit", "filter", "float", "format", "frozenset", "hasattr", "hash", "hex", "id", "input"),
+    *("int", "isinstance", "issubclass", "iter", "len", "list", "map", "max", "min", "next", "object", "oct", "ord"),
+    *("pow", "print", "property", "quit", "range", "repr", "reversed", "round", "set", "slice", "sorted"),
+    *("staticmethod", "str", "sum", "super", "tuple", "type", "zip"),
+    *(name for name in vars(builtins) if name[0].isupper()),  # The exceptions, and NotImplemented.
+}
+_HARMLESS_SPECIAL_NAMES = {
+    *("__all__", "__author__", "__classcell__", "__classdict__", "__classdictcell__", "__annotate_func__", "__doc__"),
+    *("__annotate__", "__conditional_annotations__", "__firstlineno__", "__module__", "__name__", "__qualname__"),
+    *("__slots__", "__static_attributes__", "__init__", "__bool__", "__call__", "__contains__", "__eq__", "__lt__"),
+    *("__getitem__", "__hash__", "__iter__", "__len__", "__next__", "__repr__", "__setitem__", "__str__"),
+}
+_NOT_ALLOWED_ANYWHERE = {
+    *(vars(builtins).keys() - _HARMLESS_BUILTINS - _HARMLESS_SPECIAL_NAMES - {"_"}),
+    *(name for name in dir(io.TextIOWrapper) if name not in _HARMLESS_OF_A_STREAM and not name.startswith("__")),
+    *(name for name in Stack.__slots__ if name.startswith("_")),
+    "open",
+}
+_GIVE_A_SHARED_OBJECT = {"type", "exit", "quit"}
+_ORDER_BY_ADDRESS = {"set", "frozenset", "id", "hash"}
+_SETS_AN_ATTRIBUTE = {opmap["STORE_ATTR"], opmap["DELETE_ATTR"]}
 
 
-def shares_state(statements: list[CodeType]) -> bool:
-    sets_attribute = holds_shared_object = makes_objects = orders_by_address = False
-    for code in nested(statements):
-        operations, names = code.co_code[::2], code.co_names
-        imported = set(filter(_is_library, names)) if _IMPORT in operations else set()
-        if not _STATELESS.issuperset(imported) or any(map(_REACHES_OUT, names)):
-            return True
-        sets_attribute |= _STORE in operations or _DELETE in operations
-        # A set of objects is in the order of their addresses, and those depend on what ran before.
-        makes_objects |= _CLASS in operations or "object" in names
-        orders_by_address |= _SET in operations or not _BY_ADDRESS.isdisjoint(names)
-        holds_shared_object |= _IMPORT in operations or not _SHARED_BUILTINS.isdisjoint(names)
-    return (sets_attribute and holds_shared_object) or (makes_objects and orders_by_address)
+def is_harmless(statements: list[Compiled], is_own_module: Callable[[str], bool]) -> bool:
+    codes = list(nested([statement.code for statement in statements]))
+    names = {name for code in codes for name in code.co_names}
+    operations = {operation for code in codes for operation in code.co_code[::2]}
+    if not all(map(_is_harmless_name, names)):
+        return False
+
+    has_imports = opmap["IMPORT_NAME"] in operations
+    modules = _imported(statements) if has_imports else set()
+    libraries = [module for module in modules if module in sys.stdlib_module_names or not is_own_module(module)]
+    if not all(_is_harmless_use(module, names) for module in libraries):
+        return False
+
+    holds_shared_object = has_imports or names & _GIVE_A_SHARED_OBJECT
+    if holds_shared_object and operations & _SETS_AN_ATTRIBUTE:
+        return False
+
+    # A set of objects is in the order of their addresses, and those depend on what ran before.
+    makes_objects = opmap["LOAD_BUILD_CLASS"] in operations or "object" in names
+    orders_by_address = opmap["BUILD_SET"] in operations or names & _ORDER_BY_ADDRESS
+    return not (makes_objects and orders_by_address)
 
 
-def _is_library(name: str) -> bool:
-    return name in sys.modules or name.partition(".")[0] in sys.stdlib_module_names
+def _is_harmless_name(name: str) -> bool:
+    if name.startswith("__") and name.endswith("__"):
+        return name in _HARMLESS_SPECIAL_NAMES or name == "__future__"
+    return name not in _NOT_ALLOWED_ANYWHERE and not name.endswith("_frame")
 
 
-def nested(codes: list[CodeType]) -> Iterator[CodeType]:
-    for code in codes:
-        yield code
-        yield from nested([constant for constant in code.co_consts if type(constant) is CodeType])
+def _imported(statements: list[Compiled]) -> set[str]:
+    modules = set()
+    for node in (node for statement in statements for node in ast.walk(statement.node)):
+        if isinstance(node, ast.Import):
+            modules |= {alias.name for alias in node.names}
+        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+            modules.add(node.module)
+    return modules
+
+
+def _is_harmless_use(module: str, names: set[str]) -> bool:
+    """Any name in the file might be looked up in the module."""
+    if module not in _STATELESS_MODULES and module not in _HARMLESS_NAMES:
+        return module.partition(".")[0] not in sys.stdlib_module_names and module not in sys.modules
+    contents = vars(__import__(module, fromlist=["_"]))
+    used = names & contents.keys() - _HARMLESS_SPECIAL_NAMES
+    if module in _HARMLESS_NAMES:
+        return used <= _HARMLESS_NAMES[module]
+    return all(not name.startswith("_") and not isinstance(contents[name], type(sys)) for name in used)

@@ -10,8 +10,6 @@ A stack knows nothing of a puzzle's rules. It records each push and pop, and the
 from collections.abc import Iterable
 from typing import Any, NoReturn
 
-BATCH = 4096
-"""How many operations are kept before the recorder is asked to pass them on."""
 _get = list.__getitem__
 
 
@@ -24,6 +22,9 @@ class EmptyStackError(IndexError):
 
 class Recorder:
     """Receives what is done to stacks. This one forgets it; the grader's own passes it on."""
+
+    batch = 4096
+    """How many operations it keeps before it is asked to pass them on."""
 
     def __init__(self) -> None:
         self.operations: list[str] = []
@@ -39,7 +40,7 @@ class Recorder:
 
 
 class _Spellings:
-    """The other names that textbooks give to the same operations."""
+    """What a stack and its copy share: mostly the other names that textbooks give to the same operations."""
 
     __slots__ = ()
 
@@ -52,6 +53,13 @@ class _Spellings:
 
     def size(self: Any) -> int:
         return len(self)
+
+    def __add__(self: Any, other: Any) -> Any:
+        """Beside a text, a stack stands for its name, as in `"from " + src`."""
+        return self.name + other if isinstance(other, str) else [*self, *other]
+
+    def __radd__(self: Any, other: Any) -> Any:
+        return other + self.name if isinstance(other, str) else [*other, *self]
 
     top = peek
     isEmpty = empty = is_empty
@@ -75,7 +83,17 @@ def _refused(attempt: str) -> Any:
 class Stack(_Spellings, list[int]):
     """A list with the top at the end, which changes only by `push` and `pop`."""
 
-    __slots__ = ("__weakref__", "_add", "_operations", "_pop_code", "_push_codes", "_recorder", "_take", "name")
+    __slots__ = (
+        "__weakref__",
+        "_add",
+        "_batch",
+        "_operations",
+        "_pop_code",
+        "_push_codes",
+        "_recorder",
+        "_take",
+        "name",
+    )
 
     def __init__(self, items: Iterable[int] = (), name: str = "stack") -> None:
         super().__init__(items)
@@ -86,6 +104,7 @@ class Stack(_Spellings, list[int]):
     def _record_with(self, recorder: Recorder, pop_code: str, push_codes: dict[int, str]) -> None:
         self._recorder = recorder
         self._operations = recorder.operations
+        self._batch = recorder.batch
         self._pop_code = pop_code
         self._push_codes = push_codes
 
@@ -97,7 +116,7 @@ class Stack(_Spellings, list[int]):
             code = self._recorder.pushed_unknown(self, item)
         self._add(item)
         self._operations.append(code)
-        if len(self._operations) >= BATCH:
+        if len(self._operations) >= self._batch:
             self._recorder.flush()
 
     append = push
@@ -143,12 +162,6 @@ class Stack(_Spellings, list[int]):
     def __hash__(self) -> int:  # type: ignore[override]
         # Not the address, so that a set of stacks has the same order on every machine.
         return ord(self._pop_code)
-
-    def __add__(self, other: Any) -> Any:
-        return NotImplemented if isinstance(other, str) else [*self, *other]
-
-    def __radd__(self, other: Any) -> Any:
-        return NotImplemented if isinstance(other, str) else [*other, *self]
 
     def copy(self) -> StackCopy:
         duplicate = StackCopy(self)

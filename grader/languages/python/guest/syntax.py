@@ -1,7 +1,8 @@
-"""Small questions about a syntax tree that both loading and the search for an edit ask."""
+"""Small questions about a syntax tree that both loading and inspection ask."""
 
 import ast
 from collections.abc import Iterator
+from types import CodeType
 
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 
@@ -22,3 +23,10 @@ def blocks(node: ast.AST) -> Iterator[list[ast.stmt]]:
             yield block
     for part in (*getattr(node, "handlers", ()), *getattr(node, "cases", ())):
         yield part.body
+
+
+def nested(codes: list[CodeType]) -> Iterator[CodeType]:
+    """These, and the code of every function and class inside them."""
+    for code in codes:
+        yield code
+        yield from nested([constant for constant in code.co_consts if type(constant) is CodeType])
