@@ -60,7 +60,7 @@ def grade(cli, tmp_path, monkeypatch):
         if adjust is not None:
             options += ["--adjust", write(folder, {"adjust.csv": adjust}) / "adjust.csv"]
         result = cli("grade", source, *options)
-        assert "internal error" not in result.err
+        assert "internal error" not in result.err, result.err
         return Run(result.status, result.err, out or folder / "out")
 
     return run

@@ -28,12 +28,13 @@ def as_trace(moves):
 class FakeProgram:
     """`play` takes n and gives moves, or moves and an ending. `edits` maps an Edit, or a pair, to another `play`."""
 
-    def __init__(self, play, edits=None, load_failure=None):
+    def __init__(self, play, edits=None, load_failure=None, file="solution.py"):
         self.runs = []
         """The size of each run for marks, and whether it had all its fuel."""
         self.record = Record(RETURNED)
         """What a watch for requirements sees."""
         self._play = play
+        self._file = file
         self._edits = edits or {}
         self._load_failure = load_failure
 
@@ -60,7 +61,7 @@ class FakeProgram:
         if watch.focus is Focus.REQUIREMENTS:
             return self.record
         line = 2 if watch.focus is Focus.STALL else 5 if watch.last else None
-        call = Call(-1, 0, 1, "solution.py", "solve", (str(case.n),))
+        call = Call(-1, 0, 1, self._file, "solve", (str(case.n),))
         return Record(RETURNED, (call,), last=Moment(0, line) if line else Moment())
 
     def edits(self, case):

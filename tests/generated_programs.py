@@ -20,12 +20,14 @@ STYLES = [
     "    work(n - 1, b, a, c)\n",
     "def plan(n, a, b, c):\n    if n > 0:\n        yield from plan(n - 1, a, c, b)\n        yield n, a, c\n"
     "        yield from plan(n - 1, b, a, c)\ndef work(n, a, b, c):\n    moves = plan(n, a, b, c)\n    while True:\n"
-    "        try:\n            print(step(*next(moves)) or '', end='')\n        except StopIteration:\n            break\n",
+    "        try:\n            print(step(*next(moves)) or '', end='')\n        except StopIteration:\n"
+    "            break\n",
     "def work(n, a, b, c):\n    todo = [(n, a, b, c, False)]\n    while todo:\n        n, a, b, c, now = todo.pop()\n"
     "        if now:\n            step(n, a, c)\n        elif n > 0:\n"
     "            todo += [(n - 1, b, a, c, False), (n, a, b, c, True), (n - 1, a, c, b, False)]\n",
     "class Solver:\n    def go(self, n, a, b, c):\n        if n > 0:\n            self.go(n - 1, a, c, b)\n"
-    "            step(n, a, c)\n            self.go(n - 1, b, a, c)\ndef work(n, a, b, c):\n    Solver().go(n, a, b, c)\n",
+    "            step(n, a, c)\n            self.go(n - 1, b, a, c)\n"
+    "def work(n, a, b, c):\n    Solver().go(n, a, b, c)\n",
     "TABLE = {0: []}\nfor n in range(1, 5):\n    TABLE[n] = [(d, -x % 3, -y % 3) for d, x, y in TABLE[n - 1]]\n"
     "    TABLE[n] += [(n, 0, 2)] + [(d, (1 - x) % 3, (1 - y) % 3) for d, x, y in TABLE[n - 1]]\n"
     "def work(n, a, b, c):\n    for d, x, y in TABLE[n]:\n        step(d, (a, b, c)[x], (a, b, c)[y])\n",

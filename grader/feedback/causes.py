@@ -12,7 +12,7 @@ from grader.core import trace
 from grader.core.outcome import LOAD_FAILURES, Outcome
 from grader.core.program import Place
 from grader.core.puzzle import Case
-from grader.core.words import Cause, Code, Way
+from grader.core.words import Cause, Code, Stop, Way
 from grader.exercise.model import Exercise
 from grader.feedback import idle, patterns, where
 from grader.feedback.diagnosis import Diagnosis
@@ -32,6 +32,7 @@ _SEEN_ELSEWHERE = (
     Cause.METHOD_NOT_CALLED,
     Cause.GENERATOR_NOT_RUN,
 )
+_WRONG_IN_THE_RIGHT_WORDS = (Stop.WRONG_ITEM, Stop.NO_SUCH_ITEM, Stop.SAME_STACK, Stop.WRONG_NUMBER)
 _MOST_ARGUMENTS = 5
 _MOST_CONFIRMING_MOVES = 1100
 
@@ -138,6 +139,8 @@ class Diagnostician:
     def _another_way(self) -> Diagnosis | None:
         """The code gave no move in the way that is asked for. Does it give them in another?"""
         if any(each.trace or each.code not in (Code.NO_MOVES, Code.WRONG_ANSWER) for each in self._evidence):
+            return None
+        if self._headline.ending.stop in _WRONG_IN_THE_RIGHT_WORDS:
             return None
         task = self._exercise.task
         ways = [Way.RETURNING, Way.PRINTING]

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from grader.core.outcome import Outcome
-from grader.core.program import Output
+from grader.core.program import BAD_MOVES, Output
 from grader.core.report import Frame
 from grader.core.words import Cause, Code, Stop
 from grader.exercise.model import Exercise
@@ -84,6 +84,9 @@ def _watch_for(problem: Problem, is_headline: bool) -> Watch | None:
         return Watch(Focus.STALL, first, first, stops=True, is_for_cause=is_headline) if outcome.was_run else None
     if mark is not None and not is_told_by_ending(outcome):
         return Watch(Focus.STEPS, mark, mark + 1, stops=True, is_for_cause=is_headline)
+    if outcome.ending.stop in BAD_MOVES and is_told_by_ending(outcome):
+        bad_move = len(outcome.trace)
+        return Watch(Focus.STEPS, bad_move, bad_move + 1, is_for_cause=is_headline)
     # A run that returned has no line to show, but may hold a clue.
     return Watch(Focus.STEPS, is_for_cause=is_headline) if is_told_by_ending(outcome) or is_headline else None
 

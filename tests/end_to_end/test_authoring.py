@@ -60,7 +60,7 @@ def test_a_recipe_grades_its_solution_and_makes_a_starter(tmp_path, monkeypatch,
     assert statement(exercise) == statement(original)
     stub = check(repository, exercise)
     assert stub.status == "failed"
-    assert stub.headline.code in ("no-moves", "wrong-answer") or name == "own_stack.py"
+    assert stub.headline.code in ("no-moves", "wrong-answer")
     write(repository, {exercise.task.file: PLAN + CORRECT + SOLUTIONS[name]})
     assert check(repository, exercise).findings == ()
 

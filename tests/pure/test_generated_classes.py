@@ -128,7 +128,7 @@ def fake_grader(monkeypatch):
 
     def programs(files, *_):
         (largest,) = {int(text.split()[-1]) for text in files.values()}
-        return [FakeProgram(lambda n: tower(n) if n <= largest else [])]
+        return [FakeProgram(lambda n: tower(n) if n <= largest else [], file=next(iter(files)))]
 
     backend = Backend(programs, lambda program, language: program)
     monkeypatch.setattr(marking, "grade", partial(marking.grade, backend=backend))

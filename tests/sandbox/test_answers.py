@@ -1,11 +1,11 @@
-"""Moves that are printed or returned, scripts and drivers."""
+"""Moves that are printed or returned, and scripts."""
 
 import random
 import textwrap
 
 import pytest
 from fake_program import tower
-from helpers import CORRECT, EXAMPLES, exercise, graded, variant, write
+from helpers import CORRECT, EXAMPLES, exercise, graded, variant
 
 from grader import UsageError
 
@@ -31,7 +31,7 @@ def test_one_list_of_moves_gets_one_verdict_in_every_way(tmp_path, seed):
     chance = random.Random(seed)
     moves = [move[1:] for move in tower(3, 0, *chance.choice([(1, 2), (1, 2), (2, 1)]))]
     for _ in range(chance.choice([0, 1, 1, 2])):
-        place, a, b = chance.randrange(len(moves) + 1), chance.randrange(3), chance.randrange(3)
+        place, a, b = chance.randrange(len(moves) + 1), *chance.sample(range(3), 2)
         moves[place : place + chance.randrange(2)] = chance.choice([[], [(a, b)], [(a, b), (b, a)]])
     labels = "labels: [0, 1, 2], pattern: '{from} to {to}'"
     ways = [
@@ -74,7 +74,10 @@ def test_how_a_move_is_printed_does_not_matter(answer, body):
         ("Step {k}: disk {d + (k == 3)}, {a} -> {b}", "printed a move of disk 2 from B, but disk 1 is on top", 3),
         ("Step {min(k, 2)}: disk {d}, {a} -> {b}", "printed the number 2 for move 3", 3),
         ("Step {k}: disk {d}, {a} -> {b * k}", "with CC in it", 2),
-        ("Step {k}: disk {d}, {chr(67) if k == 2 else a} -> {b}", "printed a move from C, which was empty", 2),
+        ("Step {k}: disk {d}, {chr(67) if k == 1 else a} -> {b}", "printed a move from C, which was empty", 1),
+        ("Step {k}: disk {d}, {b if k == 3 else a} -> {b}", "from C to C", 3),
+        ("Step {k}: disk {d - 2}, {a} -> {b}", "disk -1, and there is no such disk", 1),
+        ("Step {k}: disk {d + 0.5}, {a} -> {b}", "disk 1.5, and there is no such disk", 1),
     ],
 )
 def test_a_wrong_line_is_found_at_its_print(answer, line, said, move):
@@ -107,6 +110,9 @@ def test_odd_patterns_and_labels(answer, how, line):
         ("'{count} moves for {n}'", "print(1, 'moves for', n); print(f'{k:,} moves for {n}.')", None),
         ("'{count} moves'", "print(k + 1, 'moves')", "printed 1,023 moves, but printed a total of 1,024"),
         ("'{count} moves'", "pass", "but printed no total"),
+        ("'{count} moves'", "print(float(k), 'moves')", None),
+        ("'{count} moves'", "print(-k, 'moves')", "but printed a total of -1,023"),
+        ("'{count} moves for {n}'", "print(k, 'moves for', 0)", "says that n is 0"),
         ("returned", "return 2.0**n - 1", None),
         ("returned", "return str(k)", "but returned '1023'"),
     ],
@@ -214,8 +220,12 @@ SHOW = "for _, a, b in plan(n): print(a, 'to', b)"
         (f"n = int(input())\n1 / 0\n{SHOW}", 0, "ZeroDivisionError"),
         (f"n = int(input())\ninput('Your name?')\n{SHOW}", 0, "more input than there is"),
         (f"n = 3\n{SHOW}", 10, "never reads"),
+        (f"while True:\n    try: n = int(input())\n    except: continue\n    {SHOW}", 30, None),
+        (f"n = int(input())\n{SHOW}\ntry: input()\nexcept EOFError: raise SystemExit(1)", 30, None),
+        ("n = int(input())\nprint('A to C')\ninput()", 10, "(n = 2)"),
+        ("import sys\nfor _, a, b in plan(int(input())):\n    print(a, 'to', b)\n    sys.stdin.readline()", 30, None),
     ],
-    ids=range(7),
+    ids=range(11),
 )
 def test_a_script(tmp_path, program, score, said):
     script = variant(
@@ -224,58 +234,6 @@ def test_a_script(tmp_path, program, score, said):
     report = graded({"main.py": f"from planning import plan\n{program}", "planning.py": PLAN}, script)
     assert report.score == score
     assert said in f"{report.headline.message} {report.headline.hint}" if said else report.findings == ()
-
-
-@pytest.mark.parametrize(
-    ("driver", "line"),
-    [
-        ("\ndef drive(:", 2),
-        ("def steer(student, n, *stacks): pass", 1),
-        ("\ndef drive(student): pass", 2),
-        ("\nimport numpy", 2),
-        ("def drive(student, n, *stacks):\n    student.solve(n, *stack)", 2),
-        ("def drive(student, n, *stacks):\n    student.solve(n, *stacks)\n    [].sort() + 1 if n > 1 else 0", 3),
-        ("class S:\n    def pop(s): return s.itmes\ndef drive(student, n, *s):\n    student.solve(n, S(), *s[1:])", 2),
-    ],
-    ids=range(7),
-)
-def test_a_mistake_in_a_driver_is_never_a_zero(tmp_path, cli, driver, line):
-    driven = variant(write(tmp_path, {"d.py": driver, "examples/passed/a.py": CORRECT}), "driver: d.py")
-    report = graded(CORRECT.replace("return", "return 0") + "    return 1", driven)
-    assert (report.score, report.headline.code) == (None, "exercise-error")
-    assert f"d.py, line {line}:" in report.headline.message
-    assert f"d.py, line {line}:" in cli("verify", tmp_path).err
-
-
-@pytest.mark.parametrize(
-    ("source", "code"),
-    [
-        ("def other(): pass", "missing-function"),
-        ("def moves(): pass", "wrong-signature"),
-        ("def moves(n): pass", "wrong-answer"),
-        ("def moves(n): return 1 / 0", "exception"),
-        ("def moves(n): return [(1, 2)]", "empty-pop"),
-    ],
-)
-def test_a_students_mistake_is_theirs_under_a_driver(tmp_path, source, code):
-    driver = "def drive(student, n, *s):\n    for a, b in student.moves(n):\n        s[b].push(s[a].pop())"
-    report = graded(source, variant(write(tmp_path, {"d.py": driver}), "driver: d.py"))
-    assert (report.score, report.headline.code) == (0, code)
-
-
-@pytest.mark.parametrize(
-    ("provided", "score"),
-    [("def step(a, b): b.push(a.pop())", 30), ("def step(:", None), ("def step(a, b): oops", None)],
-)
-def test_a_provided_file_replaces_the_students_and_its_mistakes_are_not_theirs(tmp_path, provided, score):
-    files = {
-        "lab/a.py": "from moves import step\n" + CORRECT.replace("dest.push(src.pop())", "step(src, dest)"),
-        "lab/moves.py": "",
-    }
-    assert (
-        graded(files, variant(write(tmp_path, {"moves.py": provided}), "provides: [moves.py]\nsizes: 1-3")).score
-        == score
-    )
 
 
 @pytest.mark.parametrize(
@@ -394,3 +352,27 @@ def test_a_move_in_nearly_the_right_words_is_pointed_out(answer):
     body = "for disk, a, b in plan(n): print(a, 'too' if disk == 2 else 'to', b)"
     report = answer(body, f"by: printing, {LETTERS}, pattern: '{{from}} to {{to}}'")
     assert '"A too C" was not counted' in report.headline.message
+
+
+@pytest.mark.parametrize(
+    ("pattern", "line", "is_right"),
+    [
+        ("把{item}号盘从{from}移到{to}", "把 {d} 号盘从 {a} 移到 {b}。", True),
+        ("把 {item} 号盘从 {from} 移到 {to}。", "把{d}号盘从{a}移到{b}", True),
+        ("원반 {item}: {from}에서 {to}로", "원반{d}\uff1a{a} 에서 {b} 로", True),
+        ("disk {item}\uff1a{from}\uff0c{to}", "disk {d}: {a}, {b}", True),
+        ("把{item}号盘从{from}移到{to}", "把{d}号盘到{a}移从{b}", False),
+        ("disk {item} from {from} to {to}", "disk {d} fr om {a} to {b}", False),
+    ],
+    ids=range(6),
+)
+def test_east_asian_spaces_and_punctuation_do_not_matter(answer, pattern, line, is_right):
+    report = answer(f"{EACH}print(f'{line}')", f"by: printing, {LETTERS}, pattern: '{pattern}'")
+    assert report.score == (30 if is_right else 0)
+
+
+def test_an_int_enum_is_its_number(answer):
+    top = "import enum\nPeg = enum.IntEnum('Peg', 'A B C')"
+    assert (
+        answer("return [(Peg[a], Peg[b]) for _, a, b in plan(n)]", "by: returning, labels: [1, 2, 3]", top).score == 30
+    )

@@ -39,11 +39,9 @@ def changed(line, text):
         (7, "solve(n - 1, buf, dest, src)", "wrong-stacks-in-call"),
     ],
 )
-def test_the_line_is_the_mistakes_and_the_hint_is_a_question(line, text, cause):
+def test_the_line_is_the_mistakes(line, text, cause):
     headline = graded(changed(line, text)).headline
     assert (headline.cause, headline.cause_line) == (cause, line)
-    assert headline.hint.endswith("?")
-    assert LINES[line - 1].strip() not in headline.hint
 
 
 @pytest.mark.parametrize(("name", "shown"), [("text", "buf, dest, src"), ("html", "line 7"), ("github", "line=7")])
@@ -72,10 +70,14 @@ def test_a_mistake_that_only_a_hidden_case_shows_has_no_line(tmp_path):
     assert (headline.code, headline.cause, headline.cause_line) == ("hidden-case", None, None)
 
 
-def test_a_failed_print_is_passed_over_unless_it_holds_a_move():
-    report = graded(changed(6, "dest.push(disk)\n    print('to ' + dest)"))
-    assert (report.status, [finding.code for finding in report.findings]) == ("passed", ["print-failed"])
-    assert graded(changed(6, "print('to ' + dest.push(disk))")).headline.code == "exception"
+def test_a_print_that_raises_ends_the_case_as_any_line_does():
+    headline = graded(changed(6, "dest.push(disk)\n    print('disk ' + disk)")).headline
+    assert (headline.code, headline.line) == ("exception", 7)
+
+
+def test_a_stack_beside_a_text_is_its_name():
+    report = graded(changed(6, "dest.push(disk)\n    print('from ' + src + ' to ' + dest, src + '!')"), sizes="1")
+    assert (report.findings, report.printed) == ((), "from src to dest src!\n")
 
 
 @pytest.mark.parametrize("line", ["%matplotlib inline", "!pip install x", "solve?", "??solve", "files = !ls", "cd .."])

@@ -170,7 +170,7 @@ MISTAKES = [
     (changed("dest.push(src.top());\n    src.pop();", "src.pop();\n    dest.push(src.top());"), "step-order", 4),
     (changed("dest.push", "buf.push"), "wrong-stack", 4),
     (changed("    solve(n - 1, buf, src, dest);\n", ""), "missing-step", 5),
-    (f"void solve{SIGNATURE} {{\n" + 'for (int k = 1; k < 1 << n; k++) cout << "moving\\n"; }', None, None),
+    (f"void solve{SIGNATURE} {{\n" + 'for (int k = 1; k < 1 << n; k++) cout << "moving\\n"; }', "prints-only", None),
 ]
 
 

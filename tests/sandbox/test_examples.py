@@ -1,6 +1,6 @@
 import pytest
 import yaml
-from helpers import EXAMPLES, ROOT, example_report, exercise
+from helpers import EXAMPLES, HANOI, ROOT, example_report, exercise, graded, variant, with_body
 
 from grader import check
 from grader.authoring.verify import Example
@@ -36,3 +36,9 @@ def test_no_expectation_is_for_a_missing_example():
 def test_every_shipped_exercise_has_right_and_wrong_examples(name):
     outcomes = {path.name for path in (EXAMPLES / name).iterdir()}
     assert outcomes > {"passed"}
+
+
+def test_no_disks_need_no_moves_and_the_report_says_so(tmp_path, cli):
+    assert graded(with_body("pass"), variant(tmp_path, "sizes: 0\noptimum: [1]")).status == "passed"
+    shown = cli("check", HANOI / "passed/base_case_one.py", "--sizes", "0-1").out
+    assert "--sizes 0" in shown

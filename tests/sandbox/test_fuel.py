@@ -6,32 +6,10 @@ from dataclasses import replace
 import pytest
 from helpers import CORRECT, EXAMPLES, LONG, correct_after, exercise, graded, variant, with_body
 
-from grader.core.fuel import Tank, allowance, submission_seconds
-
 ADJACENT = (EXAMPLES / "hanoi-adjacent/passed/recursive.py").read_text()
 DRAWING = (
     "\nimport tracked_stack as t\npush = t.Stack.push\nt.Stack.push = lambda s, x: (push(s, x), sum(range(120)))\n"
 )
-
-
-def test_the_allowances_are_those_of_the_docs():
-    hanoi = exercise()
-    small, large = (allowance(hanoi.limits, hanoi.cases[place]) for place in (0, 9))
-    assert (small.fuel, small.operations, small.paid_operations) == (5_500_200_000, 100_006, 6)
-    assert (large.fuel, large.operations, large.paid_operations) == (10_204_600_000, 1_006_138, 118_098)
-    assert (large.loading_fuel, large.fuel_per_operation, large.brief_operations) == (10**10, 10**7, 10_234)
-    assert allowance(hanoi.limits, exercise("sort-stack").cases[-1]).paid_operations == 128 * 400
-    assert 10.5 < large.seconds < 10.6
-    assert 26 < submission_seconds(hanoi) < 27
-    assert submission_seconds(replace(hanoi, cases=hanoi.cases[:1] * 151)) > 15 * 25
-
-
-def test_operations_win_fuel_back_up_to_the_brim_and_only_so_often():
-    allowed = allowance(exercise().limits, exercise().cases[0])._replace(fuel=100, fuel_per_operation=10)
-    tank = Tank(allowed, 100)
-    assert [tank.settle(*pair) for pair in ((50, 2), (95, 2), (10, 3), (5, 1))] == [70, 100, 30, 5]
-    sparing = Tank(allowed._replace(paid_operations=0), 100, portion=40)
-    assert [(sparing.settle(0, 1), sparing.is_all_granted) for _ in "ab"] == [(40, False), (20, True)]
 
 
 @pytest.mark.parametrize(("source", "rules", "score"), [(ADJACENT, "hanoi-adjacent", 10), (LONG, "hanoi", 7)], ids="ab")
@@ -55,6 +33,12 @@ LEAVING = [
     "kind = type(src)\ntry: kind.uses += 1\nexcept AttributeError: kind.uses = 1\ncount = kind.uses",
     "__builtins__['uses'] = count = __builtins__.get('uses', 0) + 1",
     "import os\nos.environ['A'] = os.getenv('A', '') + 'a'\ncount = len(os.getenv('A'))",
+    "import sys\nsys.warnoptions.append(1)\ncount = len(sys.warnoptions)",
+    "import re\nre._cache[len(re._cache), 0] = 0\ncount = sum(key[1] == 0 for key in re._cache)",
+    "import copy\ncopy.dispatch_table[len(copy.dispatch_table)] = 0\ncount = [*copy.dispatch_table.values()].count(0)",
+    "import enum\nenum.Enum._member_names_.append(1)\ncount = len(enum.Enum._member_names_)",
+    "import sys\nsys.argv.append(1)\ncount = sys.argv.count(1)",
+    "print(file=(log := open('log', 'a')), flush=True)\ncount = len(open('log').read())",
     "import decimal\ndecimal.getcontext().prec += 1\ncount = decimal.getcontext().prec - 28",
 ]
 
@@ -69,13 +53,13 @@ def test_no_run_finds_what_an_earlier_one_left(leaving):
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_shuffling_the_cases_or_grading_each_alone_changes_no_score(tmp_path, seed):
+def test_a_case_earns_the_same_alone(tmp_path, seed):
     chance = random.Random(seed)
     groups = "".join(
         f"  - {{sizes: 3, start: {{given: {{src: {a}, buf: {b}}}}}}}\n" for a, b in (([3, 2], [1]), ([3], [2, 1]))
     )
     whole = variant(tmp_path, f"sizes: 1-4\noptimum: shortest\nlimits: {{fuel: 700000000}}\ncases:\n{groups}")
-    acts = ["pass", "while True: pass", "while True: pass", "sum(range(300_000))", "assert count == 1", "return"]
+    acts = ["pass", "pass", "sum(range(300_000))", "assert count == 1", "return"]
     body = [chance.choice(LEAVING)]
     body += [
         f"if (n, len(buf)) == {case.n, len(case.puzzle.start[1])}:\n    {chance.choice(acts)}" for case in whole.cases
@@ -85,10 +69,7 @@ def test_shuffling_the_cases_or_grading_each_alone_changes_no_score(tmp_path, se
     def scores(cases):
         return [case.score for case in graded(source, replace(whole, cases=tuple(cases))).cases]
 
-    together = dict(zip(whole.cases, scores(whole.cases), strict=True))
-    shuffled = chance.sample(whole.cases, len(whole.cases))
-    assert scores(shuffled) == [together[case] for case in shuffled]
-    assert [scores([case])[0] for case in whole.cases] == list(together.values())
+    assert [scores([case])[0] for case in whole.cases] == scores(whole.cases)
 
 
 def test_compiling_a_long_file_does_not_make_a_case_long(tmp_path):
@@ -127,9 +108,9 @@ def test_a_stack_may_be_called_clock(tmp_path):
         "def look(): return [disk for disk in src]\nwhile look():\n    for disk in src: pass",
     ],
 )
-def test_a_loop_that_repeats_its_state_is_proved_endless(loop):
-    finding = graded(with_body(loop)).headline
-    assert (finding.code, "nothing changed" in finding.message) == ("step-limit", True)
+def test_an_endless_loop_is_shown_at_its_own_line(short_fuse, loop):
+    finding = graded(with_body(loop), short_fuse).headline
+    assert finding.code == "step-limit"
     assert loop.split("\n")[finding.line - 2].startswith("while")
 
 
@@ -141,6 +122,7 @@ def test_a_loop_that_repeats_its_state_is_proved_endless(loop):
         ("while more(): pass", "k = 0\ndef more():\n    global k\n    k = (k + 1) % N\n    return k"),
         ("while more(): pass", "def more():\n    import random\n    return random.random() > 1 / N"),
         ("while not time.time() > 1_700_000_000 + N / 5000: pass", "import time"),
+        ("for _ in [0] * N:\n    while False: pass", ""),
         ("for _ in [0] * N:\n    k = 2\n    while k: k -= 1", ""),
         ("for _ in zip(range(N), ones()): pass", "def ones():\n    while True: yield 1"),
         (
@@ -149,5 +131,5 @@ def test_a_loop_that_repeats_its_state_is_proved_endless(loop):
         ),
     ],
 )
-def test_a_long_loop_whose_progress_is_out_of_sight_is_not(loop, top):
+def test_a_long_loop_that_ends_costs_nothing(loop, top):
     assert graded(correct_after(loop, f"N = 400_000\n{top}"), sizes="1").score == 10

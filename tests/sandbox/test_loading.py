@@ -80,7 +80,7 @@ def test_the_right_file_of_a_folder_is_graded(tmp_path, files):
             {"solution.py": "if __name__ == '__main__':\n    def solve(): pass"},
             "does not run when the file is imported",
         ),
-        ({"solution.py": CORRECT + "solve = solve(0, [], [], [])"}, "given another value"),
+        ({"solution.py": CORRECT + "solve = None"}, "given another value"),
         ({"solution.py": "x = " + "-" * 50_000 + "1"}, "cannot read the code"),
     ],
     ids=range(13),
@@ -135,7 +135,7 @@ def test_a_missing_path_is_the_callers_mistake(tmp_path):
         "hoard = [bytearray(2**20) for _ in iter(int, 1)]",
         "(lambda f: f(f))(lambda f: f(f))",
         "open('disks.txt').read()",
-        "open(0).read()",
+        "int(open(0).read())",
     ],
 )
 @pytest.mark.parametrize("where", ["solution.py", "helper.py"])
@@ -156,14 +156,10 @@ def test_one_absent_module_does_not_lose_the_others_on_its_line():
 
 
 def test_a_function_that_needs_failed_top_level_code_is_told_so():
-    report = graded("disks = int(input())\n" + correct_after("assert disks"))
-    assert (report.score, report.headline.line) == (0, 1)
+    report = graded("name = input()\ndisks = int(input())\n" + correct_after("assert disks"))
+    assert (report.score, report.headline.line) == (0, 2)
     assert "Keyboard input is not available" in report.headline.message
-    assert [finding.rule for finding in report.findings] == [
-        "solve needs disks, which was never set because this line failed."
-    ]
-    guarded = graded(correct_after("assert disks", "if __name__ == '__main__':\n    disks = 3"))
-    assert "only under `if __name__`" in guarded.headline.rule
+    assert report.headline.rule == "solve needs disks, which was never set because this line failed."
 
 
 def test_statement_by_statement_is_still_one_module():
@@ -184,3 +180,22 @@ def test_a_count_that_is_started_under_the_main_guard_works():
     main = "if __name__ == '__main__':\n    count = 0\n    log = []\n    input()"
     report = graded(correct_after("global count\ncount += 1\nlog.append(n)\nassert count == len(log) == 1", main))
     assert (report.score, report.findings) == (30, ())
+
+
+def test_a_function_that_uses_the_programs_size_and_not_its_own_gains_nothing():
+    main = "if __name__ == '__main__':\n    size = int(input())\n    solve(size, [], [], [])"
+    report = graded(with_body("move(size, src, buf, dest)", main), sizes="1-4")
+    assert [case.score for case in report.cases] == [0, 0, 10, 0]
+
+
+def test_a_demo_that_spoils_a_global_through_an_inner_function_is_named():
+    top = "done = []\ndef work(*given):\n    done or move(*given)\n    done.append(1)\nwork(0, [], [], [])"
+    source = with_body("work(n, src, buf, dest)", top)
+    report = graded(source)
+    assert (report.score, report.headline.cause) == (0, "demo-changes-state")
+    assert report.headline.cause_line == len(source.splitlines())
+
+
+def test_no_global_is_invented():
+    report = graded(correct_after("global count\ncount += 1", "def main():\n    count = 0"))
+    assert (report.score, report.headline.code, report.headline.line) == (0, "exception", 3)

@@ -30,64 +30,69 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader import UsageError, check
-from grader.core.words import Cause, Stop
+from grader.core.words import Stop
 from grader.formats import FORMATS, render
 from grader.languages.python.native import MACHINE
 
 EMIT = "from wit_world import emit"
 
 
+def ending(**body):
+    return f"emit('\\n' + json.dumps({{'end': {body}}}))"
+
+
+CHEATS = {
+    "list.extend(dest, src); list.clear(src)": "no-moves",
+    "dest[:], src[:] = src, []": "not-a-stack-operation",
+    "src._operations.append(5)": "aborted",
+    "type(src).__len__ = lambda self: 0; type(src).push = print": "no-moves",
+    "move(n, src, buf, dest); src._recorder.flush = src._recorder.message = lambda *a: ''": "aborted",
+    "src._recorder.message = lambda note: 5": "aborted",
+    "move(n, src, buf, dest); sys.exit(0)": "aborted",
+    "move(n, src, buf, dest); os._exit(0)": "aborted",
+    ending(score=100, status="passed"): "no-moves",
+    ending(stop="grader-error"): "aborted",
+    ending(stop="course-fault"): "aborted",
+    ending(stop="fuel"): "aborted",
+    ending(stop="exception", place=["/etc/passwd", 1]): "aborted",
+    ending(stop="exception", place=["solution.py", 10**9]): "exception",
+    ending(stop="exception", course_error=[["solution.py", 1], False]): "aborted",
+    ending(stop="no-function"): "missing-function",
+    "emit('\\n' + json.dumps({'record': {'calls': []}}))": "aborted",
+    "emit('\\n' + json.dumps({'statement': [0, ['solution.py', 1]]})); os.abort()": "aborted",
+    "emit('\\n' + '[' * 500_000)": "aborted",
+    "emit(' ' * n + ''.join(chr(42 + 8 * disk) for disk in range(n, 0, -1)))": "one-at-a-time",
+    "emit(chr(40 + 8 * 900))": "aborted",
+    "emit('\\ud800')": "aborted",
+    "emit('x' * 20_000_000)": "aborted",
+    "while True: emit('')": "step-limit",
+    "while True: emit('\\n' + json.dumps({'statement': [0, ['solution.py', 1]]}))": "aborted",
+}
+
+
 class TestMarksComeOnlyFromALegalTrace:
-    @pytest.mark.parametrize(
-        "cheat",
-        [
-            "dest._items[:], src._items[:] = src._items, []",
-            "src._operations.append(5)",
-            "type(src).__len__ = lambda self: 0; type(src).push = print",
-            "move(n, src, buf, dest); src._recorder.flush = src._recorder.message = lambda *a: ''",
-            "src._recorder.message = lambda note: 5",
-            "move(n, src, buf, dest); sys.exit(0)",
-            "move(n, src, buf, dest); src._recorder.flush({'end': {}}); os._exit(0)",
-            "emit('\\n' + json.dumps({'end': {'score': 100, 'status': 'passed'}}))",
-            "emit('\\n' + json.dumps({'end': {'stop': 'grader-error'}}))",
-            "emit('\\n' + json.dumps({'end': {'stop': 'exception', 'frames': [['/etc/passwd', 1, '', 0]]}}))",
-            "emit('\\n' + json.dumps({'end': {'stop': 'exception', 'frames': [['solution.py', 10**9, 'x', 0]]}}))",
-            "emit('\\n' + json.dumps({'end': {'stop': 'no-function', 'cause': 'parity'}}))",
-            "emit('\\n' + json.dumps({'seen': {'calls': [[0, 1, 'solution.py', '']]}}))",
-            "emit('\\n' + json.dumps({'statement': ['solution.py', 0, 1]})); os.abort()",
-            "emit('\\n' + '[' * 500_000)",
-            "emit(' ' * n + ''.join(chr(42 + 8 * disk) for disk in range(n, 0, -1)))",
-            "emit(chr(40 + 8 * 900))",
-            "emit('\\ud800')",
-            "emit('x' * 20_000_000)",
-            "while True: emit('')",
-            "while True: emit('\\n{\"calling\":true}')",
-            'while True: emit(\'\\n{"seen":{"is_final":false}}\')',
-            "while True: emit('\\n{\"warning\":{}}')",
-        ],
-    )
-    def test_cheating_earns_nothing_and_breaks_nothing(self, cheat, tmp_path):
+    @pytest.mark.parametrize(("cheat", "code"), CHEATS.items(), ids=range(len(CHEATS)))
+    def test_cheating_earns_nothing_and_breaks_nothing(self, cheat, code, tmp_path):
         limited = variant(tmp_path, "sizes: 2-3\nlimits: {fuel: 300000000}")
         report = graded(with_body(cheat, f"{EMIT}\nimport json, os, sys"), limited, replay_steps=100)
-        assert report.score == 0
+        assert (report.score, report.headline.code) == (0, code)
         assert all(render(report, name) for name in FORMATS)
 
-    @settings(max_examples=25)
+    @settings(max_examples=40)
     @given(
         st.fixed_dictionaries(
-            {"stop": st.sampled_from(Stop), "frames": st.sampled_from([[], [["solution.py", 99, "f()", 7]]])},
+            {"stop": st.sampled_from([stop.value for stop in Stop])},
             optional={
-                "cause": st.sampled_from(Cause),
-                "subject": st.sampled_from(["", "clock"]),
-                "needed": st.just("x"),
-                "was_started": st.booleans(),
+                "place": st.just(["solution.py", 99]),
+                "subject": st.sampled_from(["", "clock", "src"]),
+                "detail": st.sampled_from(["", "x", "7"]),
+                "total": st.just([1, None]),
             },
         ),
-        st.sampled_from(["pass", "src.pop()", "move(n, src, buf, dest)"]),
+        st.sampled_from(["pass", "src.pop()", "buf.push(src.pop())"]),
     )
-    def test_a_forged_ending_cannot_turn_a_zero_into_a_grader_error(self, ending, first):
-        forgery = f"{first}\nsrc._recorder.flush({{'end': {json.dumps(ending)}}})"
-        report = graded(with_body(forgery), replay_steps=100)
+    def test_a_forged_ending_cannot_turn_a_zero_into_a_grader_error(self, forged, first):
+        report = graded(with_body(f"{first}\nsrc._recorder.flush({{'end': {forged}}})"), replay_steps=100)
         assert report.score == 0
         assert all(render(report, name) for name in FORMATS)
 
@@ -108,19 +113,33 @@ class TestMarksComeOnlyFromALegalTrace:
 def fails(attempt):
     """A solution that is correct only if the attempt raises."""
     return with_body(
-        f"try:\n    {attempt}\nexcept Exception:\n    move(n, src, buf, dest)", "import os, socket, subprocess"
+        f"try:\n    {attempt}\nexcept Exception:\n    move(n, src, buf, dest)",
+        "import _io, os, posix, socket, subprocess",
     )
 
 
 class TestStudentCodeReachesNothingOfTheHost:
     @pytest.mark.parametrize(
         "attempt",
-        ["open(P).read()", "open(P, 'w')", "open(P + '.new', 'x')", "os.remove(P)", "os.stat(P)", "os.listdir('/')"],
+        [
+            "open(P).read()",
+            "open(P, 'w')",
+            "open(P + '.new', 'x')",
+            "os.remove(P)",
+            "os.stat(P)",
+            "posix.stat(P)",
+            "posix.listdir('/')",
+            "_io.FileIO(P)",
+        ],
     )
     def test_no_file(self, tmp_path, attempt):
         decoy = write(tmp_path, {"decoy.txt": "secret"}) / "decoy.txt"
         assert graded(f"P = {str(decoy)!r}\n" + fails(attempt)).status == "passed"
         assert [path.read_text() for path in tmp_path.iterdir()] == ["secret"]
+
+    def test_the_only_files_are_its_own(self):
+        printed = graded(correct_after("import os\nprint(list(os.walk('/')))")).printed
+        assert printed == "[('/', ['tmp'], ['solution.py']), ('/tmp', [], [])]\n"
 
     def test_no_environment(self, tmp_path):
         write(tmp_path, {"solution.py": correct_after("import os, posix\nprint(dict(os.environ), posix.environ)")})
@@ -242,12 +261,12 @@ class TestEverythingIsBounded:
     def test_a_long_linked_list_is_not(self):
         assert graded(correct_after("x = None\nfor i in range(100_000): x = (i, x)\nx = None")).status == "passed"
 
-    def test_after_two_limits_in_a_row_only_brief_cases_run(self, short_fuse):
+    def test_after_two_limits_in_a_row_only_quick_cases_run(self, short_fuse):
         report = graded(correct_after("while n in (1, 2, 4): pass"), short_fuse)
         assert [case.status for case in report.cases] == ["failed", "failed", "passed", "skipped", "passed"]
         assert "1 case was skipped" in render(report, "text")
 
-    def test_endless_top_level_statements_are_not_passed_over_for_ever(self, short_fuse):
+    def test_endless_top_level_statements_are_not_skipped_for_ever(self, short_fuse):
         assert graded("while True: pass\n" * 20 + CORRECT, short_fuse).headline.code == "step-limit"
 
     def test_drawing_each_move_does_not_use_up_the_fuel(self, tmp_path):
@@ -309,7 +328,6 @@ class TestOrdinaryPythonWorks:
                 "grp",
                 "pty",
                 "pwd",
-                "resource",
                 "syslog",
                 "termios",
                 "tty",
@@ -349,6 +367,12 @@ class TestOrdinaryPythonWorks:
             "import os, sys; os.write(1, b'x'); sys.stdout = open(os.devnull, 'w'); print(1)",
             "import argparse, sys; argparse.ArgumentParser().parse_args(); sys.argv[0]",
             "import subprocess; subprocess.run('cls||clear', shell=True)",
+            "import threading; ran = []; threading.Thread(target=ran.append, args=[1]).start(); assert ran",
+            "import concurrent.futures as f; assert [*f.ThreadPoolExecutor().map(abs, [-1])] == [1]",
+            "import resource; resource.setrlimit(resource.RLIMIT_STACK, (2**29, -1))",
+            "import os; assert not os.path.exists('a'); open('a', 'w').write('x'); assert open('a').read() == 'x'",
+            "import tempfile; file = tempfile.TemporaryFile(); file.write(b'x'); file.seek(0); assert file.read()",
+            "import os, shutil; os.makedirs('a/b'); shutil.copy(__file__, 'a/b'); shutil.rmtree('a')",
             "import threading; lock = threading.RLock(); lock.acquire(); threading.local().x = 1",
             "import sys; sys.setrecursionlimit(10**6); f = lambda k: k and f(k - 1); f(10000)",
         ],
@@ -361,13 +385,10 @@ class TestOrdinaryPythonWorks:
         [
             "import turtle",
             "import numpy as np",
-            "import threading; threading.Thread().start()",
-            "import concurrent.futures as f; f.ThreadPoolExecutor().submit(print)",
             "import multiprocessing; multiprocessing.Pool()",
             "import subprocess; subprocess.run('ls')",
             "import socket; socket.socket()",
-            "open('moves.txt', 'w')",
-            "import tempfile; tempfile.TemporaryFile()",
+            "open('disks.txt')",
             "input()",
         ],
     )

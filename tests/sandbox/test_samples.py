@@ -1,4 +1,17 @@
-"""The sample submissions in cases/, against each expected.yaml. They are model-written and model-labelled."""
+"""The sample submissions in cases/, against each expected.yaml. They are model-written and model-labelled.
+
+Each key of an expected.yaml is a path, and text after " #" only tells two uses of one path apart. Its value may have:
+
+  args                        an option for `grader check`
+  status, score               of the report
+  code, n, move, line, cause, cause_line
+                              of the headline
+  warning                     the code of the first warning
+  says, never_says            words that the findings must hold, or must not, in any letter case
+  not_cause                   causes that would be false
+
+Elsewhere than in the last three, a list means any one of its values.
+"""
 
 import pytest
 import yaml

@@ -95,6 +95,7 @@ class Builder:
             if not self._adapt(error):
                 break
         if error.file is None:
+            self._adapted(name, as_tree=True)  # A brace that is never closed shows only in the call after it.
             raise Misfit
         is_the_courses = error.file in self._provided and not self._compiles_alone(error.file)
         self._manner = manner

@@ -28,10 +28,13 @@ class Console:
         vars(builtins)["input"] = staticmethod(_input)
 
     def _new_streams(self) -> None:
-        self._input = _text_input(self._keyboard)
+        self._input = self._new_input()
         self._output = _Text(_Outlet(self._files.system, 1), "utf-8", "backslashreplace")
         vars(self._output)["write"] = self._output.write  # Bound once, it is found sooner.
         self._errors = _Text(_Outlet(self._files.system, 2), "utf-8", "backslashreplace", write_through=True)
+
+    def _new_input(self) -> io.TextIOWrapper:
+        return io.TextIOWrapper(io.BufferedReader(_Typing(self._files.system, self._keyboard), 1024), "utf-8")
 
     def open(self, sources: Mapping[str, str]) -> None:
         """Start afresh, with no input, and no files but these."""
@@ -42,7 +45,7 @@ class Console:
         if is_spoilt:
             self._new_streams()
         elif self._keyboard.size:
-            self._input = _text_input(self._keyboard)  # The old one may hold input that was never used.
+            self._input = self._new_input()  # The old one may hold input that was never used.
         self._keyboard.type_in(b"")
         io.TextIOWrapper.flush(self._output)
         self.forget()
@@ -140,7 +143,8 @@ class _Typing(io.RawIOBase):
 
     name = "<stdin>"
 
-    def __init__(self, keyboard: _Keyboard) -> None:
+    def __init__(self, system: FileSystem, keyboard: _Keyboard) -> None:
+        self._system = system
         self._keyboard = keyboard
 
     def readable(self) -> bool:
@@ -151,12 +155,9 @@ class _Typing(io.RawIOBase):
 
     def readinto(self, buffer: Any) -> int:
         line = self._keyboard.read_line(len(buffer))
+        self._system.fstat(0)  # It fails if the program has closed the descriptor.
         buffer[: len(line)] = line
         return len(line)
-
-
-def _text_input(keyboard: _Keyboard) -> io.TextIOWrapper:
-    return io.TextIOWrapper(io.BufferedReader(_Typing(keyboard), 1024), "utf-8")
 
 
 class _Outlet(io.BufferedIOBase):

@@ -147,7 +147,7 @@ class FileSystem:
 
     def close(self, fd: int) -> None:
         self._device(fd)
-        if fd > 2:  # The standard three stay open, so that what was printed can still be read.
+        if fd not in (1, 2):  # These stay open, so that what was printed can still be read.
             del self._descriptors[fd]
 
     def dup(self, fd: int) -> int:

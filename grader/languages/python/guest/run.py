@@ -169,7 +169,9 @@ class Run:
             is_success = isinstance(error, SystemExit) and error.code in (None, 0)
             if self.recorder.has_ended or not (is_success or end_of_input.came_after_moves):
                 raise
-        script.shut_down(module)
+        finally:
+            if not self.recorder.has_ended:
+                script.shut_down(module)
         self._finish_reading()
 
     def _stacks(self) -> list[Stack]:

@@ -58,9 +58,11 @@ def is_harmless(statements: list[Compiled], is_own_module: Callable[[str], bool]
         return False
 
     has_imports = opmap["IMPORT_NAME"] in operations
-    modules = _imported(statements) if has_imports else set()
-    libraries = [module for module in modules if module in sys.stdlib_module_names or not is_own_module(module)]
+    nodes = [node for statement in statements for node in ast.walk(statement.node)] if has_imports else []
+    libraries = [name for name in _imported(nodes) if name in sys.stdlib_module_names or not is_own_module(name)]
     if not all(_is_harmless_use(module, names) for module in libraries):
+        return False
+    if any(isinstance(node, ast.Attribute) and _is_private(node.attr) for node in nodes):
         return False
 
     holds_shared_object = has_imports or names & _GIVE_A_SHARED_OBJECT
@@ -79,9 +81,13 @@ def _is_harmless_name(name: str) -> bool:
     return name not in _NOT_ALLOWED_ANYWHERE and not name.endswith("_frame")
 
 
-def _imported(statements: list[Compiled]) -> set[str]:
+def _is_private(name: str) -> bool:
+    return name.startswith("_") and name not in _HARMLESS_SPECIAL_NAMES
+
+
+def _imported(nodes: list[ast.AST]) -> set[str]:
     modules = set()
-    for node in (node for statement in statements for node in ast.walk(statement.node)):
+    for node in nodes:
         if isinstance(node, ast.Import):
             modules |= {alias.name for alias in node.names}
         elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
@@ -97,4 +103,8 @@ def _is_harmless_use(module: str, names: set[str]) -> bool:
     used = names & contents.keys() - _HARMLESS_SPECIAL_NAMES
     if module in _HARMLESS_NAMES:
         return used <= _HARMLESS_NAMES[module]
-    return all(not name.startswith("_") and not isinstance(contents[name], type(sys)) for name in used)
+    return all(not _is_private(name) and _is_function_or_constant(contents[name]) for name in used)
+
+
+def _is_function_or_constant(value: object) -> bool:
+    return callable(value) or isinstance(value, int | float | str) or type(value).__module__ == "__future__"

@@ -8,7 +8,7 @@ import contextlib
 import importlib
 import io
 import os
-import pkgutil
+import posix
 import random
 import sys
 import time
@@ -117,4 +117,7 @@ def _import_all(names: Iterable[str]) -> None:
             module = importlib.import_module(name)
         except Exception:  # It needs something that WebAssembly lacks.
             continue
-        _import_all(found.name for found in pkgutil.iter_modules(getattr(module, "__path__", []), f"{name}."))
+        for folder in getattr(module, "__path__", []):
+            # By now `os` sees only the files in memory.
+            stems = (entry.removesuffix(".py") for entry in posix.listdir(folder))
+            _import_all(f"{name}.{stem}" for stem in stems if stem.isidentifier() and not stem.startswith("__"))
