@@ -185,7 +185,7 @@ def test_junit_is_as_gitlab_reads_it(cli, name, failures):
 
 
 def test_github_gets_an_annotation_and_a_summary(cli, tmp_path, monkeypatch):
-    write(tmp_path, {"a,b/solution.py": "print('````')\n" + WRONG, "summary.md": "earlier\n"})
+    write(tmp_path, {"a,b/solution.py": WRONG.replace("return", "return print('````')"), "summary.md": "earlier\n"})
     monkeypatch.setenv("GITHUB_STEP_SUMMARY", "summary.md")
     out = cli("check", "a,b", "--format", "github").out
     assert "\n::error file=a%2Cb/solution.py,line=5,title=hanoi%3A larger-on-smaller::Disk 2 was put" in out
@@ -200,6 +200,12 @@ def test_the_schemas_list_the_same_words_as_the_code():
     assert schema["$defs"]["case"]["properties"]["status"]["enum"] == list(CaseStatus)
     exercise_schema = json.loads((ROOT / "grader/schemas/exercise.json").read_text())
     assert exercise_schema["properties"]["hints"]["propertyNames"]["enum"] == [*Code, *Cause]
+
+
+def test_a_report_with_a_code_that_is_no_longer_given_stays_valid():
+    stored = json.loads((STORED / "report-1.json").read_text())
+    stored["findings"][0] |= {"code": "print-failed", "severity": "warning"}
+    REPORT_SCHEMA.validate(stored)
 
 
 def test_stored_files_of_format_1_still_open(cli):

@@ -186,7 +186,7 @@ class Run:
         request, reading, console = self.request, self.request["reading"], self.console
         console.flush()
         console.forget()
-        if reading["by"] != Way.STACKS or reading["total"] or reading["returns_total"]:
+        if reading["by"] != Way.STACKS or reading["total"] or reading["returns_total"] or "stdin" in request:
             self.reader = AnswerReader(reading, request["start"], request["n"], self.recorder)
             if reading["by"] == Way.PRINTING or reading["total"]:
                 console.listener = self.reader.on_print
