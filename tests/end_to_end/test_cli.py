@@ -188,7 +188,7 @@ def test_github_gets_an_annotation_and_a_summary(cli, tmp_path, monkeypatch):
     write(tmp_path, {"a,b/solution.py": WRONG.replace("return", "return print('````')"), "summary.md": "earlier\n"})
     monkeypatch.setenv("GITHUB_STEP_SUMMARY", "summary.md")
     out = cli("check", "a,b", "--format", "github").out
-    assert "\n::error file=a%2Cb/solution.py,line=5,title=hanoi%3A larger-on-smaller::Disk 2 was put" in out
+    assert "\n::error file=a%2Cb/solution.py,line=4,title=hanoi%3A larger-on-smaller::Disk 2 was put" in out
     assert (tmp_path / "summary.md").read_text().startswith("earlier\n## Score: 10/100 (failed)\n\n`````text\n")
 
 
