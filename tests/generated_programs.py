@@ -89,6 +89,7 @@ AROUND_A_FUNCTION = [
     "if __name__ == '__main__':\n    try:\n        size = int(input())\n        START\n        DEMO\n    except:\n"
     "        print('oops')\n    finally:\n        print('bye')",
     "if __name__ == '__main__':\n    input('Name? ')\n    input('Disks? ')\n    START\n    DEMO",
+    "if __name__ == '__main__':\n    START\n    sys.stdout = io.StringIO()\n    DEMO",
     "if __name__ == '__main__':\n    START\n    threading.Thread(target=lambda: DEMO).start()",
 ]
 READS = [
@@ -175,4 +176,7 @@ def _around_a_function(chance, way):
 def _around_a_script(chance):
     if chance.random() < 0.1:
         return START + ASKS_FOR_EVER
-    return START + chance.choice(AROUND_A_SCRIPT).replace("RUN", f"solve({chance.choice(READS)}, 'A', 'B', 'C')")
+    around, size = chance.choice(AROUND_A_SCRIPT), chance.choice(READS)
+    if size == "3" and "input(" in around:
+        size = READS[0]  # Or else its moves would come before its first read, and be a prompt.
+    return START + around.replace("RUN", f"solve({size}, 'A', 'B', 'C')")

@@ -5,6 +5,7 @@ usage: native_call.py (imported | program) N (stacks | labels) RESULT_FILE
 
 import ast
 import importlib
+import io
 import json
 import os
 import sys
@@ -23,6 +24,8 @@ def call(solve):
     stacks = [tracked_stack.Stack(range(n, 0, -1) if name == "src" else (), name) for name in names]
     for number, stack in enumerate(stacks):
         stack._record_with(recorder, [number, None], {item: [number, item] for item in range(1, n + 1)})
+    if way == "program":
+        sys.stdin, sys.stdout = io.StringIO(), sys.__stdout__
     print("<call>")
     try:
         result = {"returned": solve(n, *(stacks if given == "stacks" else "ABC"))}

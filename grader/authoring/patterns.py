@@ -9,6 +9,10 @@ from typing import NamedTuple
 from grader.core import trace
 from grader.core.judge import Judge
 from grader.core.puzzle import Case
+from grader.exercise.answers import EAST_ASIAN
+
+_WORD = r"\d+|[^\W\d]+"
+_UNSPACED_WORD = rf"\d+|[{EAST_ASIAN}]|[^\W\d{EAST_ASIAN}]+"
 
 
 class Wording(NamedTuple):
@@ -19,11 +23,15 @@ class Wording(NamedTuple):
 
 def find_wording(text: str, case: Case) -> Wording | None:
     lines = [" ".join(line.split()) for line in text.splitlines() if line.strip()]
-    rows = {line: re.findall(r"\d+|[^\W\d]+|\W", line) for line in lines}
+    return _wording(lines, case, _WORD) or _wording(lines, case, _UNSPACED_WORD)
+
+
+def _wording(lines: list[str], case: Case, word: str) -> Wording | None:
+    rows = {line: re.findall(rf"{word}|\W", line) for line in lines}
     for keeps_first_word in (False, True):
         alike: dict[str, list[str]] = defaultdict(list)
         for line in lines:
-            shape = re.sub(r"\d+|[^\W\d]+", "w", line)
+            shape = re.sub(word, "w", line)
             alike[shape + rows[line][0] * keeps_first_word].append(line)
         for moves in alike.values():
             if len(moves) == case.target_moves and (found := _fit([rows[line] for line in moves], case)):

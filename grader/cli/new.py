@@ -61,7 +61,7 @@ def _from_model(folder: Path, path: Path, call: str | None, provided_paths: list
     print(printable(f"Wrote {folder / FILE_NAME}, by which {path.name} gets full marks:"))
     print("", *(f"  {printable(line)}" for line in text.splitlines()), "", sep="\n")
     for name in private:
-        print(printable(f"Students do not get {name}. If they should, run this again with --provides {name}."))
+        print(printable(f"Students do not get {name}. Unless it holds the solution, you can add --provides {name}."))
     print("Sizes, points and the statement can be changed there. Check your edits with `grader verify`.")
 
 

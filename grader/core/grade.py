@@ -6,6 +6,7 @@ file imported, and the same file run as a program. A case runs at most once in e
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from math import inf
 
 from grader.core.fuel import allowance
 from grader.core.outcome import LIMITS, LOAD_FAILURES, Outcome, judged
@@ -22,9 +23,17 @@ def run_cases(programs: Sequence[Program], rubric: Rubric) -> Iterator[Outcome]:
         best = first.run(case)
         for other in others:
             if best.code and not other.load_failure:
-                # On a tie, `max` keeps the earlier.
-                best = max(best, other.run(case), key=lambda outcome: _merit(outcome, rubric))
+                best = _better(best, other.run(case), rubric)
         yield best
+
+
+def _better(earlier: Outcome, later: Outcome, rubric: Rubric) -> Outcome:
+    earlier_merit, later_merit = _merit(earlier, rubric), _merit(later, rubric)
+    if earlier_merit != later_merit:
+        return earlier if earlier_merit > later_merit else later
+    # They earn the same, so only feedback is at stake. If they differ, the file's demo has added to the earlier run.
+    is_same_run = (earlier.code, earlier.trace, earlier.ending.total) == (later.code, later.trace, later.ending.total)
+    return earlier if is_same_run else later
 
 
 def _merit(outcome: Outcome, rubric: Rubric) -> tuple[float, ...]:
@@ -33,8 +42,8 @@ def _merit(outcome: Outcome, rubric: Rubric) -> tuple[float, ...]:
     if outcome.solved:
         return points, True, not outcome.code
     was_called = outcome.was_run and outcome.code not in LOAD_FAILURES
-    has_raised = outcome.code is Code.EXCEPTION
-    return points, False, was_called, not outcome.is_skipped, outcome.moves, len(outcome.trace), not has_raised
+    operations_before_error = len(outcome.trace) if outcome.code is Code.EXCEPTION else inf
+    return points, False, was_called, not outcome.is_skipped, bool(outcome.trace), operations_before_error
 
 
 class _Runner:
@@ -45,7 +54,7 @@ class _Runner:
         self._number = number
         self._limits = limits
         self._limits_in_a_row = 0
-        self._rationed_from = float("inf")
+        self._rationed_from = inf
 
     @cached_property
     def load_failure(self) -> Ending | None:

@@ -59,12 +59,15 @@ class Output(NamedTuple):
     near_miss: str = ""
     """The first line that named two stacks and was not a move."""
     is_input_unread: bool = False
+    has_input_run_out: bool = False
+    """Whether a program asked for more input after a move."""
 
 
 class CourseError(NamedTuple):
     """An error that was raised inside a driver or a provided file."""
 
-    place: Place
+    place: Place | None
+    """None if the language cannot tell where it was raised, so that it may have been in the student's code."""
     is_plainly_the_students: bool
     """As when the course's file raised it on purpose, or used something that the student has not defined."""
 

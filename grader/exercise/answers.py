@@ -14,8 +14,8 @@ _NUMBER = r"-?\d{1,20}(?:\.\d{1,20})?"
 _COUNT = r"-?\d{1,20}(?:,\d\d\d){0,6}(?:\.\d{1,20})?"
 _WORD = r"\w{1,40}"
 # Chinese, Japanese and Korean letters, beside which a space means nothing.
-_EAST_ASIAN = "\u1100-\u11ff\u3005-\u9fff\uac00-\ud7af\U00020000-\U0003ffff"
-_WORD_OF_ONE_SCRIPT = rf"[^\W{_EAST_ASIAN}]{{1,40}}|[{_EAST_ASIAN}]{{1,40}}"
+EAST_ASIAN = "\u1100-\u11ff\u3005-\u9fff\uac00-\ud7af\U00020000-\U0003ffff"
+_WORD_OF_ONE_SCRIPT = rf"[^\W{EAST_ASIAN}]{{1,40}}|[{EAST_ASIAN}]{{1,40}}"
 _IDEOGRAPHIC_SIGNS = str.maketrans("\u3002\u3001", ".,")
 
 
@@ -48,7 +48,7 @@ def plain_form(text: str, *, is_east_asian: bool = False) -> str:
 
 
 def _has_east_asian(text: str) -> bool:
-    return not text.isascii() and bool(re.search(f"[{_EAST_ASIAN}]", text))
+    return not text.isascii() and bool(re.search(f"[{EAST_ASIAN}]", text))
 
 
 class Answer(NamedTuple):

@@ -58,6 +58,7 @@ def build(
     cases = maker.all_cases()
     task = read_task(document, maker.stacks, cases)
     path = document.path
+    examples = _beside(document, "examples") if "examples" in data else path.parent / "examples"
     name = data.get("name") or printable(path.absolute().parent.name if path.name == FILE_NAME else path.stem)
     return Exercise(
         name=name,
@@ -73,7 +74,7 @@ def build(
         credit={Cause(name): share for name, share in data.get("credit", {}).items()},
         hints={key: printable(" ".join(text.split())) for key, text in data.get("hints", {}).items()},
         statement=_beside(document, "statement") if "statement" in data else None,
-        examples=_beside(document, "examples") if "examples" in data else path.parent / "examples",
+        examples=examples.absolute(),  # A class is graded from another working folder.
         files=(*document.files, *(each.path for each in task.course_files)),
         settings=data,
         withheld=_withheld(document, cases if sizes is None else None),

@@ -69,6 +69,9 @@ def _finding(exercise: Exercise, problem: Problem, files: Mapping[str, str]) -> 
     output = outcome.ending.output
     if output.near_miss and outcome.trace and not outcome.solved:
         finding = replace(finding, message=f"{finding.message} {wording.near_miss(output.near_miss)}")
+    is_cut_short = outcome.moves < outcome.case.target_moves or (outcome.case.wants_total and not outcome.ending.total)
+    if output.has_input_run_out and outcome.finished and not outcome.solved and is_cut_short:
+        finding = replace(finding, message=f"{finding.message} {wording.INPUT_RAN_OUT}")
     if not (diagnosis := problem.diagnosis):
         return finding
     file, line = diagnosis.place or (None, None)

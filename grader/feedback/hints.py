@@ -61,7 +61,7 @@ _HINTS = {
     Cause.RETURNS_MOVES: "The code returns its moves. {verdict}{asked}",
     Cause.USES_STACKS: "The code makes its moves on the stacks. {verdict}{asked}",
     Cause.OTHER_WORDING: "{verdict}How does your line differ from the example?",
-    Cause.IGNORES_INPUT: "The program never reads its input. How would it know n?",
+    Cause.IGNORES_INPUT: "The program never reads its input. Is there a line that reads n, and does it run?",
     Cause.GENERATOR_NOT_RUN: (
         "A function with `yield` or `async` in it runs only when something loops over it or awaits it. "
         "What would make the one{on_line} run?"
@@ -109,7 +109,7 @@ def hint(exercise: Exercise, outcome: Outcome, diagnosis: Diagnosis, names_file:
         verdict=_VERDICTS[diagnosis.are_moves_right],
     )
     idle = _never_ran(exercise, diagnosis.idle) if diagnosis.idle else ""
-    others = "" if diagnosis.is_alone else "There is more than one mistake, and this is one. "
+    others = "" if diagnosis.is_alone else "There may be more than one mistake. "
     return idle + others + question
 
 

@@ -16,6 +16,7 @@ MISSED = {
     Requirement.NO_LOOPS: "The solution uses a loop.",
     Requirement.NO_IMPORTS: "The solution uses an imported module.",
 }
+INPUT_RAN_OUT = "It also asked for more input, and there was none."
 _STATED = {Way.STACKS: "made", Way.PRINTING: "printed", Way.RETURNING: "returned"}
 _ABSENT = "not available in the grader"
 _ENDINGS = {
@@ -31,7 +32,7 @@ _ENDINGS = {
     Stop.FAULT: "The code {detail}",
     Stop.NO_MODULE: "The module {subject} is " + _ABSENT,
     Stop.NO_FILE: "The file {subject} is " + _ABSENT,
-    Stop.NO_SYSTEM: "Other programs and the network are " + _ABSENT,
+    Stop.NO_SYSTEM: "Other programs, the network and waiting for another thread are " + _ABSENT,
     Stop.RECURSION: "The recursion went too deep: calls kept being made, and did not return",
     Stop.MEMORY: "The code ran out of memory; it may use {memory} MB",
     Stop.NO_METHOD: "{detail} has no method named {subject}",
@@ -61,6 +62,8 @@ def what_happened(exercise: Exercise, outcome: Outcome) -> str:
             return f"{subject} returned without moving any {exercise.item}"
         if first := outcome.ending.output.first_other_line:
             return f'{subject} {_STATED[by]} no line that is a move. Its first line was "{first}"'
+        if by is Way.PRINTING and outcome.ending.output.written:
+            return f"{subject} printed no moves to standard output"
         return f"{subject} {_STATED[by]} no moves"
     if outcome.code is Code.WRONG_FINAL_STATE:
         did = f"returned after {moves}, but" if by is Way.STACKS else f"{_STATED[by]} {moves}, and after that"
@@ -163,7 +166,7 @@ def _ending(exercise: Exercise, ending: Ending) -> str:
 
 def _in_course_file(ending: Ending) -> str:
     error = ending.course_error
-    if not error or error.is_plainly_the_students or "Did you" in ending.detail:
+    if not error or not error.place or error.is_plainly_the_students or "Did you" in ending.detail:
         return ""
     return f" (in the course's {error.place.file}, line {error.place.line})"
 
@@ -192,6 +195,8 @@ def rule(exercise: Exercise, outcome: Outcome, needed: str) -> str | None:
             return _rule_of_answering(exercise, outcome)
         case Code.WRONG_FINAL_STATE:
             return _rule_of_the_goal(exercise, outcome)
+        case Code.ABORTED if task.stdin is not None:
+            return f"{task.subject} must finish, or exit with 0. Exiting with any other number or a text is an error."
         case Code.RECURSION_LIMIT | Code.STEP_LIMIT | Code.TIME_LIMIT | Code.ABORTED:
             return f"{task.subject} must finish by returning." if task.stdin is None else f"{task.subject} must finish."
         case Code.MISSING_FUNCTION | Code.WRONG_SIGNATURE:

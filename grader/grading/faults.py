@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from grader.common.text import counted
 from grader.core import shortest
 from grader.core.grade import run_cases
-from grader.core.outcome import Outcome
+from grader.core.outcome import LOAD_FAILURES, Outcome
 from grader.core.program import Program
 from grader.core.puzzle import Case
 from grader.core.words import Code, Stop
@@ -15,7 +15,7 @@ from grader.submission.tree import is_ignored
 
 _MOST_EXAMPLES = 5
 _IN_DOUBT = (
-    "That may come of what the submission gave it. To tell, the exercise needs a solution in examples/passed/, "
+    "The submission may be to blame instead. To tell, the exercise needs a solution in examples/passed/, "
     "or its author can check what it is given with `assert`."
 )
 
@@ -40,7 +40,9 @@ def exercise_fault(exercise: Exercise, outcomes: Sequence[Outcome], programs_of:
         examples = list(run_cases(programs_of(files), rubric))
         if all(example.solved for example in examples):
             return None
-        failure = failure or next((each for each in examples if _may_be_the_courses(exercise, each)), None)
+        for suspect, example in zip(suspects, examples, strict=True):
+            if example.code is suspect.code:
+                failure = failure or example
     if failure:
         return _course_fault(failure, "It fails in this way for the exercise's own passing example.")
 
@@ -63,26 +65,30 @@ def passing_examples(exercise: Exercise) -> Iterator[dict[str, str]]:
 
 
 def _may_be_the_courses(exercise: Exercise, outcome: Outcome) -> bool:
-    task, ending = exercise.task, outcome.ending
-    if outcome.violation or not task.course_files:
+    if outcome.solved or outcome.is_skipped or not exercise.task.course_files:
         return False
-    # A crash of compiled code has no line, and a driver may itself call the wrong thing.
-    is_drivers_call = task.driver is not None and ending.code in (Code.MISSING_FUNCTION, Code.WRONG_SIGNATURE)
-    return bool(ending.course_error) or ending.stop in (Stop.FAULT, Stop.COURSE_FAULT) or is_drivers_call
+    if exercise.task.driver:  # It may itself call the wrong thing.
+        return outcome.code is not Code.SYNTAX_ERROR
+    return outcome.code not in LOAD_FAILURES
 
 
 def _course_fault(outcome: Outcome, advice: str = "") -> str:
-    ending = outcome.ending
+    ending, n = outcome.ending, outcome.case.n
     if outcome.case.hidden:
         why = "in a hidden case, which its author must unhide to see more"  # Even a line could be a message.
-    elif ending.course_error:
+    elif ending.course_error and ending.course_error.place:
         file, line = ending.course_error.place
-        why = f"{file}, line {line}: {ending.detail.rstrip('.') or ending.code} (n = {outcome.case.n})"
+        why = f"{file}, line {line}: {ending.detail.rstrip('.') or ending.code} (n = {n})"
     elif ending.stop is Stop.COURSE_FAULT:
-        why = f"{ending.subject}: {ending.detail.rstrip('.')} (n = {outcome.case.n})"
+        why = f"{ending.subject}: {ending.detail.rstrip('.')} (n = {n})"
+    elif ending.stop is Stop.FAULT:
+        why = f"it {ending.detail} (n = {n})"
+    elif ending.stop is Stop.EXCEPTION:
+        why = f"{ending.detail.rstrip('.')} (n = {n})"
     else:
-        why = f"the result is {ending.code} (n = {outcome.case.n})"
-    return f"The exercise's own code failed, so there is no score: {why}. {advice}".rstrip()
+        why = f"the result is {outcome.code} (n = {n})"
+    verb = "may have failed" if advice is _IN_DOUBT else "failed"
+    return f"The exercise's own code {verb}, so there is no score: {why}. {advice}".rstrip()
 
 
 def _other_optimum(outcome: Outcome) -> int | None:

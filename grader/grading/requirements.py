@@ -11,7 +11,6 @@ from grader.languages.inspector import Focus, Inspector, Record, Recursion, Watc
 
 _MOST_MOVES = 5000
 _SMALLEST_TELLING_SIZE = 3
-_PEG_ARGUMENTS = 3  # A size and two pegs.
 
 Watched = list[tuple[Outcome, Record]]
 
@@ -42,24 +41,41 @@ def missed(
 
 
 def _lacks_recursion(watched: Watched) -> bool:
-    """It is judged on the two largest sizes, since code may take one path for odd n and another for even."""
-    sizes = sorted({outcome.case.n for outcome, _ in watched})
-    if not sizes or sizes[-1] < _SMALLEST_TELLING_SIZE:
-        return False
-    judged_sizes = [n for n in sizes[-2:] if n >= _SMALLEST_TELLING_SIZE]
-    return not any(
-        _finds_the_moves(recursion, outcome.moves) and _grows(recursion, outcome.case.n, watched)
+    """Each function is judged at the largest size; or at the next, since odd and even n may take different paths."""
+    sizes = sorted({outcome.case.n for outcome, _ in watched}, reverse=True)
+    judged_sizes = [n for n in sizes[:2] if n >= _SMALLEST_TELLING_SIZE]
+    size_judged_at: dict[Place, int] = {}
+    for n in judged_sizes:
+        for outcome, record in watched:
+            for recursion in record.recursions if outcome.case.n == n else ():
+                if size_judged_at.setdefault(recursion.function, n) != n:
+                    continue
+                if _finds_the_moves(recursion, outcome.moves, watched) and _grows(recursion, n, watched):
+                    return False
+    return bool(judged_sizes)
+
+
+def _finds_the_moves(recursion: Recursion, moves: int, watched: Watched) -> bool:
+    """It makes them; or it branches, and is told of the pegs; or its work keeps up with them as n grows."""
+    is_branching = recursion.calls >= recursion.depth
+    if recursion.operations or (is_branching and recursion.arguments >= 3):
+        return True
+    fewer_moves, smaller = _with_half_the_moves(recursion, moves, watched)
+    enough = max((moves - fewer_moves) // 2, 1)
+    is_gathering = recursion.gathered - smaller.gathered >= enough
+    is_asked_for_each_move = recursion.arguments >= 2 and recursion.descents - smaller.descents >= enough
+    return is_gathering or is_asked_for_each_move
+
+
+def _with_half_the_moves(recursion: Recursion, moves: int, watched: Watched) -> tuple[int, Recursion]:
+    """The same function in the longest case of at most half as many moves, with that case's moves."""
+    found = [
+        (outcome.moves, each)
         for outcome, record in watched
-        if outcome.case.n in judged_sizes
-        for recursion in record.recursions
-    )
-
-
-def _finds_the_moves(recursion: Recursion, moves: int) -> bool:
-    """It makes them, or gathers them, or is told of the pegs for most of them. A count or a power does not."""
-    enough = max(moves // 2, 1)
-    is_told_of_the_pegs = recursion.arguments >= _PEG_ARGUMENTS and recursion.calls >= enough
-    return recursion.operations > 0 or recursion.gathered >= enough or is_told_of_the_pegs
+        for each in record.recursions
+        if each.function == recursion.function and outcome.moves <= moves // 2
+    ]
+    return max(found, default=(0, recursion._replace(descents=0, gathered=0)))
 
 
 def _grows(recursion: Recursion, n: int, watched: Watched) -> bool:

@@ -117,7 +117,9 @@ class Recursion(NamedTuple):
     depth: int
     """One more than the most inner calls, of any function, that were in progress as it was called."""
     calls: int
-    """How many inner calls there were, once the case itself had begun."""
+    """The most inner calls in one descent, once the case itself had begun."""
+    descents: int
+    """How many differed in their arguments. A descent is an outermost call with all its inner ones."""
     arguments: int
     operations: int
     """How many were made during inner calls."""

@@ -13,7 +13,7 @@ CHUNK_BYTES = 2**16
 _LONGEST_LINE = 1000
 _LONGEST_QUOTE = 200
 _MOST_REMEMBERED = 5000
-_COLOUR = re.compile(r"\x1b\[[0-9;?]{0,20}[A-Za-z]").sub
+_COLOUR = re.compile(r"\x1b(?:\[[0-9;?]{0,20}[A-Za-z]|[c78])").sub  # Or any other command to a terminal.
 _WORDS = re.compile(r"\w+").findall
 
 Move = tuple[int, int, float | None]
@@ -125,7 +125,7 @@ class PrintedMoves:
         if self._prompts is not None:
             self._prompts += data
             if len(self._prompts) > CHUNK_BYTES:  # Nobody's prompt is this long.
-                self._release_prompts()
+                self.release_prompts()
             return
         for start in range(0, len(data), CHUNK_BYTES):
             *lines, partial = (self._partial_line + data[start : start + CHUNK_BYTES]).split(b"\n")
@@ -137,10 +137,11 @@ class PrintedMoves:
                     self._take_total(self._text_of(line))
 
     def finish_printing(self) -> None:
-        self._release_prompts()
+        self.release_prompts()
         self.on_print(b"\n")
 
-    def _release_prompts(self) -> None:
+    def release_prompts(self) -> None:
+        """Read what was held back as a prompt, since no read has followed it."""
         held, self._prompts = self._prompts, None
         self.on_print(bytes(held or b""))
 

@@ -54,8 +54,16 @@ def cut_to_sizes(exercise: Exercise) -> tuple[Exercise, list[str]]:
 
 def _is_proved(exercise: Exercise) -> bool:
     """A copy has no examples, so it carries what they show: that the course's own files work."""
-    reports = (grade(Submission("example", files), exercise) for files in passing_examples(exercise))
-    return any(report.status is Status.PASSED for report in reports)
+    fault = None
+    for files in passing_examples(exercise):
+        report = grade(Submission("example", files), exercise)
+        if report.status is Status.PASSED:
+            return True
+        if report.status is Status.GRADER_ERROR:
+            fault = report.findings[0].message
+    if fault:
+        raise UsageError(f"students would be blamed for this, so mend it first. {fault}")
+    return False
 
 
 def exercise_files(exercise: Exercise, *, with_hidden: bool) -> dict[str, bytes]:

@@ -121,8 +121,13 @@ def test_an_exercise_that_is_worked_out_grades_as_the_authors_own(cli, tmp_path,
             ["--call", "go({'n': n})"],
             {"answer": {"by": "returning", "labels": list("xyz")}},
         ),
+        (
+            PLAN + "for d, a, b in plan(int(input()), *'ABC'): print(f'将第{d}个盘子从{a}移到{b}。')",
+            [],
+            {"answer": {"labels": list("ABC"), "pattern": "将第{item}个盘子从{from}移到{to}。"}},
+        ),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_what_is_worked_out(cli, tmp_path, model, options, keys):
     result = cli("new", tmp_path / "new", "--from", write(tmp_path, {"m.py": model}) / "m.py", *options)

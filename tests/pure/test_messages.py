@@ -33,7 +33,7 @@ RECORD = {
     "steps": [[0, 1]],
     "last": [0, 1],
     "clue": ["parity", PLACE, NASTY, NASTY],
-    "recursions": [[PLACE, PLACE, 1, 1, 1, 1, 1]],
+    "recursions": [[PLACE, PLACE, 1, 1, 1, 1, 1, 1]],
     "loop": PLACE,
     "lines": [PLACE],
 }

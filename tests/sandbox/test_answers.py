@@ -58,6 +58,7 @@ EACH = "for k, (d, a, b) in enumerate(plan(n), 1): "
     [
         "print('STEP', k, ':  disk', d, ',', a.lower(), '->', b, '\\r')",
         "print(f'\\x1b[1mStep {k:03}: disk {d}, {a}->{b}\\x1b[0m', flush=True)",
+        "print(f'\\x1bcStep {k}: disk {d}, {a} -> {b}')",
         "[sys.stdout.write(c) for c in f'Step {k}: disk {d}, {a} -> {b}.\\n']",
         "sys.stdout.buffer.write(f'\\nStep {k}: disk {d}, {a} -> {b}'.encode())",
         "[print(f'Step {k}: disk {d}, {a} -> {b}', file=f) for f in (sys.stderr, sys.stdout)]",
@@ -222,7 +223,7 @@ SHOW = "for _, a, b in plan(n): print(a, 'to', b)"
         (f"n = 3\n{SHOW}", 10, "never reads"),
         (f"while True:\n    try: n = int(input())\n    except: continue\n    {SHOW}", 30, None),
         (f"n = int(input())\n{SHOW}\ntry: input()\nexcept EOFError: raise SystemExit(1)", 30, None),
-        ("n = int(input())\nprint('A to C')\ninput()", 10, "(n = 2)"),
+        ("n = int(input())\nprint('A to C')\ninput()", 10, "asked for more input, and there was none"),
         ("import sys\nfor _, a, b in plan(int(input())):\n    print(a, 'to', b)\n    sys.stdin.readline()", 30, None),
     ],
     ids=range(11),

@@ -1,7 +1,9 @@
 """Submissions as students bring them."""
 
+from textwrap import indent
+
 import pytest
-from helpers import CORRECT, WRONG, correct_after, exercise, graded, notebook, with_body, write
+from helpers import CORRECT, WRONG, correct_after, exercise, graded, notebook, variant, with_body, write
 
 from grader import UsageError, check
 
@@ -77,7 +79,7 @@ def test_the_right_file_of_a_folder_is_graded(tmp_path, files):
         ({"a.py": "def solve(n, a, b, c)\n", "b.py": ""}, "expected ':'"),
         ({"solution.py": "from moves import step\n" + USES_HELPER, "moves.py": "def step(:"}, "cannot read the code"),
         (
-            {"solution.py": "if __name__ == '__main__':\n    def solve(): pass"},
+            {"solution.py": "if __name__ == 'main':\n    def solve(): pass"},
             "does not run when the file is imported",
         ),
         ({"solution.py": CORRECT + "solve = None"}, "given another value"),
@@ -156,9 +158,9 @@ def test_one_absent_module_does_not_lose_the_others_on_its_line():
 
 
 def test_a_function_that_needs_failed_top_level_code_is_told_so():
-    report = graded("name = input()\ndisks = int(input())\n" + correct_after("assert disks"))
+    report = graded("\ndisks = open('n.txt')\n" + correct_after("assert disks"))
     assert (report.score, report.headline.line) == (0, 2)
-    assert "Keyboard input is not available" in report.headline.message
+    assert "The file n.txt is not available" in report.headline.message
     assert report.headline.rule == "solve needs disks, which was never set because this line failed."
 
 
@@ -199,3 +201,45 @@ def test_a_demo_that_spoils_a_global_through_an_inner_function_is_named():
 def test_no_global_is_invented():
     report = graded(correct_after("global count\ncount += 1", "def main():\n    count = 0"))
     assert (report.score, report.headline.code, report.headline.line) == (0, "exception", 3)
+
+
+COUNTING = """
+import contextlib, io, sys, unittest.mock
+def hanoi(n, a, c, b):
+    global count
+    if n:
+        hanoi(n - 1, a, b, c)
+        count += 1
+        print(f"Move disk {n} from {a} to {c}")
+        hanoi(n - 1, b, c, a)
+if __name__ == "__main__":
+"""
+
+
+@pytest.mark.parametrize(
+    "main",
+    [
+        "count = 0\nwith contextlib.redirect_stdout(io.StringIO()): hanoi(2, *'ACB')",
+        "count = 0\nwith unittest.mock.patch('builtins.print'): hanoi(2, *'ACB')",
+        "name, n = input('Name? '), int(input('Disks? '))\ncount = 0\nhanoi(n, *'ACB')",
+        "n = int(sys.stdin.read())\ncount = 0\nhanoi(n, *'ACB')",
+    ],
+    ids=range(4),
+)
+def test_a_program_may_ask_several_questions_and_capture_its_own_call(main):
+    assert graded(COUNTING + indent(main, "    "), exercise("hanoi-printed", sizes="1-3")).score == 30
+
+
+def test_a_counter_that_the_program_never_comes_to_is_explained():
+    report = graded(COUNTING + "    n = int(sys.argv[1])\n    count = 0", exercise("hanoi-printed", sizes="1-3"))
+    assert "Line 12 sets it, but had not run" in report.headline.message
+
+
+def test_the_function_itself_gets_no_input_in_either_way():
+    assert graded(with_body("move(int(input()), src, buf, dest)", "solve(0, [], [], [])")).score == 0
+
+
+def test_wrong_code_is_explained_without_what_its_demo_added(tmp_path):
+    source = "out = []\ndef f(n):\n    out.append(('A', 'B'))\n    return out\nf(1)"
+    returning = variant(tmp_path, "call: f(n)\nsizes: 1\nanswer: {by: returning, labels: [A, B, C]}")
+    assert graded(source, returning).headline.code == "wrong-final-state"

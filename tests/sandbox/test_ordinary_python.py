@@ -76,7 +76,7 @@ def started(folder, arguments, typed):
 
 def native_call(folder, kind, way, n):
     arguments = [ROOT / "tests/native_call.py", way, str(n), "stacks" if kind == "stacks" else "labels", "result"]
-    output, _ = started(folder, arguments, "3\n" if way == "program" else "").communicate(timeout=60)
+    output, _ = started(folder, arguments, "3\n" * 11 if way == "program" else "").communicate(timeout=60)
     output, result = output.partition("<call>\n")[2], json.loads((folder / "result").read_text())
     ending = result.get("raised", "returned")
     if kind == "stacks":
@@ -92,8 +92,9 @@ def native_script(folder, source, n):
             process.kill()
         errors = process.stderr.read()
     # What comes before the size is read is a prompt, even on the line of the first move.
-    moves = printed_moves(re.sub(r"^(How many disks|Disks)\? ", "", output))
-    error = re.findall(r"(?m)^(?:\w+\.)*(\w+Error)\b", errors)
+    is_held_back = "atexit.register" in source
+    moves = printed_moves(output if is_held_back else re.sub(r"^(How many disks|Disks)\? ", "", output))
+    error = re.findall(r"(?m)^(\w+Error|io.UnsupportedOperation)\b", errors)
     ending = "returned" if process.returncode == 0 else error[-1] if error else "SystemExit"
     if ASKS_FOR_EVER in source and len(output) == 20_000:
         ending = "returned" if moves else "endless"

@@ -373,6 +373,10 @@ class TestOrdinaryPythonWorks:
             "import os; assert not os.path.exists('a'); open('a', 'w').write('x'); assert open('a').read() == 'x'",
             "import tempfile; file = tempfile.TemporaryFile(); file.write(b'x'); file.seek(0); assert file.read()",
             "import os, shutil; os.makedirs('a/b'); shutil.copy(__file__, 'a/b'); shutil.rmtree('a')",
+            "import sys; assert (sys.stdin.mode, sys.stdout.mode, sys.stdout.buffer.mode) == ('r', 'w', 'wb')",
+            "import getpass, pathlib; (pathlib.Path.home() / getpass.getuser()).write_text('x')",
+            "import signal; signal.signal(signal.SIGALRM, print); signal.alarm(1)",
+            "import sqlite3 as s; s.connect('a').execute('create table t(x)'); s.connect('a').execute('drop table t')",
             "import threading; lock = threading.RLock(); lock.acquire(); threading.local().x = 1",
             "import sys; sys.setrecursionlimit(10**6); f = lambda k: k and f(k - 1); f(10000)",
         ],
@@ -389,6 +393,7 @@ class TestOrdinaryPythonWorks:
             "import subprocess; subprocess.run('ls')",
             "import socket; socket.socket()",
             "open('disks.txt')",
+            "import queue, threading; threading.Thread(target=queue.Queue().get).start()",
             "input()",
         ],
     )

@@ -95,7 +95,7 @@ RECURSIVE = {
     "gathers in a global": Both(
         "out = []\ndef go(n, a, b, c):\n    if n: go(n - 1, a, c, b); out.append((a, c)); go(n - 1, b, a, c)\n"
         "def f(n):\n    go(n, *'ABC')\n    for move in out: show(*move)",
-        "char out[999][2]; int k;\nvoid go(int n, char a, char b, char c) {\n"
+        "char out[1023][2]; int k;\nvoid go(int n, char a, char b, char c) {\n"
         "if (n) { go(n - 1, a, c, b); out[k][0] = a; out[k++][1] = c; go(n - 1, b, a, c); } }\n"
         "void f(int n) { go(n, 'A', 'B', 'C'); for (int i = 0; i < k; i++) show(out[i][0], out[i][1]); }",
     ),
@@ -129,8 +129,27 @@ RECURSIVE = {
         "void go(int n, char a, char b, char c) { for (; n; n--, swap(a, b)) { go(n - 1, a, c, b); show(a, c); } }\n"
         "void f(int n) { go(n, 'A', 'B', 'C'); }",
     ),
+    "asked for each move": Both(
+        "def kth(n, k):\n    half = 1 << n - 1\n    if k == half: return 0, 2\n"
+        "    return [((k > half) - peg) % 3 for peg in kth(n - 1, k % half)]\n"
+        "def f(n):\n    for k in range(1, 1 << n): show(*('ABC'[peg] for peg in kth(n, k)))",
+        "pair<int, int> kth(int n, int k) { int half = 1 << (n - 1); if (k == half) return {0, 2};\n"
+        "auto [a, b] = kth(n - 1, k % half); return {(3 + (k > half) - a) % 3, (3 + (k > half) - b) % 3}; }\n"
+        "void f(int n) { for (int k = 1; k < 1 << n; k++) { auto [a, b] = kth(n, k); show(65 + a, 65 + b); } }",
+    ),
 }
 NOT_RECURSIVE = {
+    "a power that is worked out for every move": Both(
+        "def power(b, e, r=1): return power(b, e - 1, r * b) if e else r\n"
+        "def f(n):\n    for k in range(1 << n): power(2, n)\n    loop(n)",
+        "int power(int b, int e, int r = 1) { return e ? power(b, e - 1, r * b) : r; }\n"
+        "void f(int n) { for (int k = 0; k < 1 << n; k++) power(2, n); loop(n); }",
+    ),
+    "a recursive drawing": Both(
+        "def draw(n): return draw(n - 1) + '*' * 2 * n + '\\n' if n else ''\ndef f(n): print(draw(n)); loop(n)",
+        "string draw(int n) { return n ? draw(n - 1) + string(2 * n, '*') + '\\n' : \"\"; }\n"
+        "void f(int n) { cout << draw(n); loop(n); }",
+    ),
     "a loop": Both("def f(n): loop(n)", "void f(int n) { loop(n); }"),
     "a power beside a loop": Both(
         "def power(n): return power(n - 1) + power(n - 1) if n else 1\ndef f(n): power(n); loop(n)",
@@ -152,7 +171,7 @@ PRINTING = "call: f(n)\nanswer: {by: printing, labels: [A, B, C], pattern: '{fro
 @pytest.mark.parametrize("style", RECURSIVE | NOT_RECURSIVE)
 def test_recursion_has_one_meaning_in_every_language(tmp_path, style, language, name):
     source = HELPERS[language] + (RECURSIVE | NOT_RECURSIVE)[style][language]
-    report = graded({name: source}, variant(tmp_path, f"sizes: 1-6\n{PRINTING}"))
+    report = graded({name: source}, variant(tmp_path, f"sizes: 5-10\n{PRINTING}"))
     assert report.score == (60 if style in RECURSIVE else 30)
 
 

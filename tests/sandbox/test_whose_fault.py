@@ -3,6 +3,9 @@
 import pytest
 from helpers import CORRECT, graded, variant, write
 
+from grader import UsageError, load_exercise
+from grader.platforms.contents import exercise_files
+
 
 @pytest.mark.parametrize(
     ("driver", "line"),
@@ -84,3 +87,37 @@ def test_with_nothing_to_settle_it_there_is_no_score_unless_the_file_refuses_on_
     report = graded(USES_STEP, providing(tmp_path, "1 / 0", example=None))
     assert (report.score, "examples/passed" in report.headline.message) == (None, True)
     assert graded(USES_STEP, providing(tmp_path, "raise ValueError('no')", example=None)).score == 0
+
+
+@pytest.mark.parametrize(
+    "provided",
+    [STEP.format("while len(b) == 3: pass"), STEP.format("a.push(b.pop())"), "def step(a): pass", "def stepp(): pass"],
+    ids=["never ends", "moves wrongly", "lacks a parameter", "is misspelt"],
+)
+def test_any_failure_that_the_passing_example_shares_gives_no_score(tmp_path, provided):
+    write(tmp_path, {"moves.py": provided, "examples/passed/a.py": USES_STEP})
+    broken = variant(tmp_path, "provides: [moves.py]\nsizes: 1-3\nlimits: {fuel: 300000000}")
+    assert graded(USES_STEP, broken).headline.code == "exercise-error"
+
+
+def test_the_example_is_found_from_another_working_folder(tmp_path, monkeypatch):
+    providing(tmp_path / "lab", "assert 0")
+    monkeypatch.chdir(tmp_path)
+    loaded = load_exercise("./lab")
+    monkeypatch.chdir(tmp_path / "lab/examples")
+    assert graded(USES_STEP, loaded).headline.code == "exercise-error"
+
+
+def test_a_copy_says_that_the_files_work_and_is_not_made_if_they_do_not(tmp_path):
+    assert b"proved: true" in exercise_files(providing(tmp_path), with_hidden=False)["exercise/exercise.yaml"]
+    with pytest.raises(UsageError, match=r"moves\.py, line 3"):
+        exercise_files(providing(tmp_path, "assert 0"), with_hidden=False)
+
+
+@pytest.mark.cpp
+def test_a_crash_in_cpp_is_in_doubt_until_an_example_settles_it(tmp_path):
+    right = '#include "course.h"\nvoid solve(int n, stack<int>& a, stack<int>& b, stack<int>& c) { step(a, c, 1); }'
+    step = "inline void step(stack<int>& a, stack<int>& b, int k) { b.push(a.top() / k); a.pop(); }"
+    crashing, keys = {"a.cpp": right.replace("c, 1", "c, 0")}, "language: cpp\nprovides: [course.h]\nsizes: 1"
+    assert graded(crashing, variant(write(tmp_path, {"course.h": step}), keys)).score is None
+    assert graded(crashing, variant(write(tmp_path, {"examples/passed/a.cpp": right}), keys)).score == 0

@@ -8,7 +8,7 @@ from typing import NoReturn, Protocol
 from grader.common.text import printable
 from grader.core import trace
 from grader.core.fuel import Meter
-from grader.core.program import Ending, Output, Total
+from grader.core.program import CourseError, Ending, Output, Total
 from grader.core.puzzle import Case
 from grader.core.trace import MAX_STACKS
 from grader.core.words import Stop, Way
@@ -30,6 +30,7 @@ _GUESTS_OWN = {
 }
 _STACK_NEARLY_FULL = 2**16
 _STANDARD_OUTPUT = 1
+_ON_PURPOSE = ("failed its own assert", "threw")
 
 
 class Event(IntEnum):
@@ -47,7 +48,7 @@ class Shared(ctypes.Structure):
         *(("operation_count", _Int), ("operations", ctypes.c_ubyte * 8192)),
         *(("printed_count", _Int), ("printed_to", _Int), ("printed", ctypes.c_ubyte * 8192)),
         *(("stop", ctypes.c_char * 32), ("detail", ctypes.c_char * 300)),
-        *((name, _Int) for name in ("subject", "has_total", "total", "innermost")),
+        *((name, _Int) for name in ("subject", "has_total", "total", "innermost", "arguments_hash")),
         ("steps", _Int),
         *((name, _Int * MOST_SITES) for name in ("last_step", "inner_calls", "depths")),
     )
@@ -110,7 +111,11 @@ class ModuleRun:
             self.ending = Ending(Stop.MEMORY)  # Its global variables alone are too large.
         except Unfit:
             self.ending = Ending(Stop.FORGERY)
-        return self.ending._replace(output=self._output())
+        ending = self.ending._replace(output=self._output())
+        if ending.stop is Stop.FAULT and self._exercise.task.provides:
+            # A crash has no line, so it may have been in a provided file.
+            return ending._replace(course_error=CourseError(None, ending.detail.startswith(_ON_PURPOSE)))
+        return ending
 
     def _output(self) -> Output:
         tail = shown_tail(self._tail.decode(errors="ignore"))

@@ -3,7 +3,7 @@
 import struct
 from collections import defaultdict
 from collections.abc import Container
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from grader.common.text import printable, shorten
@@ -18,7 +18,7 @@ _FRAME, _ARGUMENT = struct.Struct("<IiIII"), struct.Struct("<ii20s")
 _NUMBER, _CHARACTER, _TRUTH, _TEXT, _STACK = range(1, 6)
 _DEEPEST = 100_000
 _BATCH = 8192  # No more operations than this come at once.
-_MOST_MEASURED = 8
+_MOST_MEASURED = 3  # Descents of one function. Measuring one is slow.
 _PAGE = 4096
 
 
@@ -130,6 +130,11 @@ class _InnerCalls:
     place: Place | None = None
     operations: int = 0
     gathered: int = 0
+    descents: set[int] = field(default_factory=set)
+    """Each as a hash of the arguments of all its calls."""
+    calls: int = 0
+    calls_seen: int = 0
+    """In all its descents so far."""
     began_at: int | None = None
     """How many operations there had been, while one is in progress."""
     times_measured: int = 0
@@ -158,24 +163,39 @@ class RecursionFollower(Follower):
                 inner.memory_before = frame.address, _data_from(run, frame.address)
         elif event == Event.INNER_CALL_ENDS:
             self._count_operations(run, inner)
-        elif inner.memory_before:
-            # The stack grows down, so what lies above the outer call's frame is its callers' and the globals.
-            start, before = inner.memory_before
-            inner.gathered += _changed_bytes(before[max(0, frame.address - start) :], _data_from(run, frame.address))
-            inner.times_measured += 1
-            inner.memory_before = None
+        else:
+            self._end_descent(run, frame.site.function)
+            self._count_gathered(run, inner, frame.address)
 
     def on_end(self, run: ModuleRun) -> None:
         super().on_end(run)
         shared, functions = run.shared, self._rewriter.tree.functions
         for function, inner in self._inner.items():
             self._count_operations(run, inner)
+            self._end_descent(run, function)
             if inner.place:
                 definition = functions[function]
-                counts = shared.depths[function], shared.inner_calls[function], len(definition.parameters)
+                counts = shared.depths[function], inner.calls, len(inner.descents), len(definition.parameters)
                 self.recursions.append(
                     Recursion(definition.place, inner.place, *counts, inner.operations, inner.gathered)
                 )
+
+    def _end_descent(self, run: ModuleRun, function: int) -> None:
+        shared, inner = run.shared, self._inner[function]
+        calls = shared.inner_calls[function] - inner.calls_seen
+        if calls > 0:
+            inner.descents.add(shared.arguments_hash)
+            inner.calls = max(inner.calls, calls)
+        inner.calls_seen += calls
+        shared.arguments_hash = 0
+
+    def _count_gathered(self, run: ModuleRun, inner: _InnerCalls, frame_address: int) -> None:
+        """The stack grows down, so what lies above the outer call's frame is its callers' and the globals."""
+        if inner.memory_before:
+            start, before = inner.memory_before
+            inner.gathered += _changed_bytes(before[max(0, frame_address - start) :], _data_from(run, frame_address))
+            inner.times_measured += 1
+            inner.memory_before = None
 
     def _count_operations(self, run: ModuleRun, inner: _InnerCalls) -> None:
         if inner.began_at is not None:

@@ -132,6 +132,7 @@ def output(body: dict[str, Any]) -> Output:
         text(body.get("first_other_line", "")),
         text(body.get("near_miss", "")),
         of_type(bool, body.get("is_input_unread", False)),
+        of_type(bool, body.get("has_input_run_out", False)),
     )
 
 

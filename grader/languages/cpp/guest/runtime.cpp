@@ -157,7 +157,10 @@ Frame::~Frame() {
   shared.innermost = caller;
 }
 
-void Frame::add(const Argument &argument) { arguments[count++] = argument; }
+void Frame::add(const Argument &argument) {
+  arguments[count++] = argument;
+  if (running[function] > 1) shared.arguments_hash = shared.arguments_hash * 1000003 + argument.value + argument.text[0] + 1;
+}
 
 bool Frame::at(int next) {
   require_unchanged();

@@ -41,6 +41,7 @@ struct Shared {
   char stop[32], detail[300];
   int subject, has_total, total;
   Frame *innermost;
+  unsigned arguments_hash;  // Of the inner calls since the host last cleared it.
   int steps;
   int last_step[MOST_SITES];
   int inner_calls[MOST_SITES], depths[MOST_SITES];  // By function, as in the host's Recursion.

@@ -11,6 +11,7 @@ from typing import Any
 from .files import Device, Files, FileSystem
 
 _KEPT_BYTES = 2000
+_PRINT = print
 
 
 class Console:
@@ -20,12 +21,14 @@ class Console:
         self.on_input: Callable[[bool], None] | None = None
         """Is told of each read that gets some input, and whether that was the last of it."""
         self.on_end_of_input: Callable[[], None] | None = None
+        self.spare_lines: list[str] = []
+        """What `input()` is given once the input has run out."""
         self._files = files
         self.forget()
         self._keyboard = _Keyboard(self)
         self._devices = {0: self._keyboard, 1: _Screen(self), 2: _ErrorScreen(self)}
         self._new_streams()
-        vars(builtins)["input"] = staticmethod(_input)
+        vars(builtins)["input"] = staticmethod(self._read_input)
 
     def _new_streams(self) -> None:
         self._input = self._new_input()
@@ -34,7 +37,9 @@ class Console:
         self._errors = _Text(_Outlet(self._files.system, 2), "utf-8", "backslashreplace", write_through=True)
 
     def _new_input(self) -> io.TextIOWrapper:
-        return io.TextIOWrapper(io.BufferedReader(_Typing(self._files.system, self._keyboard), 1024), "utf-8")
+        stream = io.TextIOWrapper(io.BufferedReader(_Typing(self._files.system, self._keyboard), 1024), "utf-8")
+        vars(stream)["mode"] = "r"
+        return stream
 
     def open(self, sources: Mapping[str, str]) -> None:
         """Start afresh, with no input, and no files but these."""
@@ -47,10 +52,20 @@ class Console:
         elif self._keyboard.size:
             self._input = self._new_input()  # The old one may hold input that was never used.
         self._keyboard.type_in(b"")
+        self.spare_lines = []
         io.TextIOWrapper.flush(self._output)
         self.forget()
         vars(sys).update(stdin=self._input, stdout=self._output, stderr=self._errors)
         vars(sys).update(__stdin__=self._input, __stdout__=self._output, __stderr__=self._errors)
+
+    def take_back(self) -> None:
+        """From a program that has not read all its input, or has captured the output, as a test does."""
+        self.flush()
+        self.spare_lines = []
+        self._keyboard.type_in(b"")
+        self._new_streams()
+        vars(sys).update(stdin=self._input, stdout=self._output)
+        vars(builtins)["print"] = _PRINT
 
     def forget(self) -> None:
         self._written = 0
@@ -84,15 +99,17 @@ class Console:
         self.drain()
         return {"written": self._written, "printed": self._tail.decode("utf-8", "ignore")}
 
-
-def _input(prompt: object = "", /) -> str:
-    """The built-in function would ask the real system whether descriptor 0 is a terminal."""
-    sys.stdout.write(str(prompt))
-    with suppress(Exception):  # As the built-in does, for a stream that cannot flush.
-        sys.stdout.flush()
-    if not (line := sys.stdin.readline()):
-        raise EOFError("EOF when reading a line")
-    return line.removesuffix("\n")
+    def _read_input(self, prompt: object = "", /) -> str:
+        """Stands for `input`, which would ask the real system whether descriptor 0 is a terminal."""
+        sys.stdout.write(str(prompt))
+        with suppress(Exception):  # As the built-in does, for a stream that cannot flush.
+            sys.stdout.flush()
+        line = sys.stdin.readline()
+        if not line and self.spare_lines:
+            line = self.spare_lines.pop()
+        if not line:
+            raise EOFError("EOF when reading a line")
+        return line.removesuffix("\n")
 
 
 class _Screen(Device):
@@ -142,6 +159,7 @@ class _Typing(io.RawIOBase):
     """Gives a line at a time, as a person would, so that each prompt is seen for what it is."""
 
     name = "<stdin>"
+    mode = "rb"
 
     def __init__(self, system: FileSystem, keyboard: _Keyboard) -> None:
         self._system = system
@@ -162,6 +180,8 @@ class _Typing(io.RawIOBase):
 
 class _Outlet(io.BufferedIOBase):
     """The bytes under standard output or standard error."""
+
+    mode = "wb"
 
     def __init__(self, system: FileSystem, descriptor: int) -> None:
         self.name = "<stdout>" if descriptor == 1 else "<stderr>"
@@ -185,6 +205,7 @@ class _Outlet(io.BufferedIOBase):
 class _Text(io.TextIOWrapper):
     # Nobody is watching, and an animation that flushes each character must not use up its fuel on that.
     flush = staticmethod(tuple)  # type: ignore[assignment]
+    mode = "w"
     closed = False  # Every write asks, and `print` writes each of its arguments by itself.
 
     def detach(self) -> Any:

@@ -19,6 +19,7 @@ from .stack import Stack
 from .world import World
 
 _PROGRAMS_INPUT = "3\n"  # Whatever n is, so that a function which ignores its own n gains nothing.
+_MOST_QUESTIONS = 10  # A menu that is never given the choice that it wants must still come to an end.
 _OF_THE_RUNNING_LINE = (Stop.UNKNOWN_ITEM, Stop.NOT_A_STACK_OPERATION, Stop.EXIT)
 _reserve = [bytes(2**18)]  # Room to describe a MemoryError in, when the student has taken all the rest.
 
@@ -66,6 +67,7 @@ class Run:
         self._observers = observers
         self._drive: Callable[..., object] | None = None
         self._caller: Caller | None = None
+        self._end_of_input: script.EndOfInput | None = None
 
     def perform(self) -> str:
         """Returns the last message, which is empty if the run has ended early."""
@@ -83,7 +85,7 @@ class Run:
         except BaseException as error:
             if isinstance(error, MemoryError):
                 _reserve.clear()
-            self.console.flush()  # Moves that were printed before the error come before it.
+            self._read_what_was_printed()
             return self._last_note(self._facts_of(error), error)
         return self._last_note({}, None)
 
@@ -114,6 +116,7 @@ class Run:
             self._send_last(self.guarded(lambda: self._call(module)))
 
         self.console.type_in(_PROGRAMS_INPUT)
+        self.console.spare_lines = [_PROGRAMS_INPUT] * _MOST_QUESTIONS
         try:
             first_call.run_until_first_call(self.loader, module, call_in_its_place)
         except (Stopped, MemoryError):
@@ -131,6 +134,8 @@ class Run:
                     raise calling.missing(name, self.loader)
         if "only_load" in request:
             return
+        if request["as_program"]:
+            self.console.take_back()
         self._world.on_exit = lambda status: self._exit_from_call()
         self._caller = caller = Caller(self.loader, module, self._stacks())
         self._begin()
@@ -140,8 +145,14 @@ class Run:
         self._finish_reading()
 
     def _exit_from_call(self) -> NoReturn:
-        self.console.flush()
+        self._read_what_was_printed()
         self.recorder.end(Stop.EXIT)
+
+    def _read_what_was_printed(self) -> None:
+        """Moves that were printed before an error come before it."""
+        self.console.flush()
+        if self.reader:
+            self.reader.release_prompts()
 
     def _run_script(self) -> None:
         request, console = self.request, self.console
@@ -152,6 +163,7 @@ class Run:
         if request["stdin"]:
             self.reader.expect_input()
         end_of_input = script.EndOfInput(self.reader, request["target_moves"], self._return_early)
+        self._end_of_input = end_of_input
         console.type_in(request["stdin"])
         console.on_input = self.reader.on_read
         console.on_end_of_input = end_of_input.on_read
@@ -248,4 +260,5 @@ class Run:
             facts["first_other_line"] = self.reader.first_other_line
             facts["near_miss"] = self.reader.near_miss
             facts["is_input_unread"] = self.reader.is_input_unread
+        facts["has_input_run_out"] = bool(self._end_of_input and self._end_of_input.came_after_moves)
         return facts

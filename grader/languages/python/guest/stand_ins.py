@@ -3,8 +3,10 @@
 import os
 import re
 import sys
+import time
 import types
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 _CLEARING = {"clear", "cls", "reset"}
@@ -14,6 +16,9 @@ def install(sleep: Callable[[float], None]) -> None:
     _allow_clearing_the_screen()
     _stand_in_for_jupyter()
     _stand_in_for_resource()
+    _stand_in_for_the_user()
+    _never_ring_an_alarm()
+    _keep_databases_in_memory()
     _run_threads_at_once()
     _refuse_the_network()
     _give_asyncio_a_loop(sleep)
@@ -63,6 +68,42 @@ def _stand_in_for_resource() -> None:
     vars(resource)["getrusage"] = lambda who: types.SimpleNamespace(ru_utime=0.0, ru_stime=0.0, ru_maxrss=0)
 
 
+def _stand_in_for_the_user() -> None:
+    import getpass
+    import posixpath
+
+    getpass.getuser = lambda: "student"
+    vars(posixpath)["expanduser"] = lambda path: re.sub("^~", "/tmp", os.fsdecode(path))
+
+
+def _never_ring_an_alarm() -> None:
+    import signal
+
+    vars(signal).update(SIGALRM=signal.SIGTERM, alarm=lambda seconds: 0)
+
+
+def _keep_databases_in_memory() -> None:
+    """SQLite opens files by itself, so it cannot see those in memory."""
+    with suppress(ImportError):  # A browser's Python may lack it.
+        import sqlite3
+
+        real_connect = sqlite3.connect
+        keepers: dict[str, object] = {}  # A database in memory lasts only while some connection to it is open.
+
+        def connect(database: Any, *arguments: Any, **options: Any) -> Any:
+            if database not in ("", ":memory:") and not options.get("uri"):
+                database = f"file:/{os.fsencode(database).hex()}?vfs=memdb"
+                options["uri"] = True
+                keepers[database] = keepers.get(database) or real_connect(database, uri=True)
+            return real_connect(database, *arguments, **options)
+
+        vars(sqlite3)["connect"] = connect
+
+
+class _CannotWait(RuntimeError):
+    """Passes through a thread's `start`, since the thread could not have ended so in ordinary Python."""
+
+
 def _run_threads_at_once() -> None:
     """There is only one thread, so another runs to its end as soon as it is started."""
     import threading
@@ -74,6 +115,8 @@ def _run_threads_at_once() -> None:
         thread._started.set()
         try:
             thread.run()
+        except _CannotWait:
+            raise
         except (Exception, SystemExit):
             thread._invoke_excepthook(thread)
 
@@ -85,6 +128,13 @@ def _run_threads_at_once() -> None:
             future.set_exception(error)
         return future
 
+    def wait(condition: Any, timeout: float | None = None) -> bool:
+        if timeout is None:
+            raise _CannotWait("waiting for another thread is not available in the grader")
+        time.sleep(max(timeout, 0))
+        return False
+
+    threading.Condition.wait = wait  # type: ignore[method-assign, assignment]
     threading.Thread.start = start  # type: ignore[method-assign, assignment]
     threading.Thread.join = lambda self, timeout=None: None  # type: ignore[method-assign]
     threading.Thread.is_alive = lambda self: self is threading.main_thread()  # type: ignore[method-assign]

@@ -45,11 +45,27 @@ def _of_error(error: BaseException, detail: str, run: Run) -> Clue | None:
     if isinstance(error, NameError):
         if odd := _odd_character(f"{error.name} {detail}"):
             return Clue(Cause.ODD_CHARACTER, detail=f"NameError: {error}, and a name here has {odd} in it")
+        if line := _line_that_sets(error.name or "", run):
+            advice = "Set it at the top of the file, outside any function or `if`"
+            return Clue(Cause.UNSET_NAME, detail=f"NameError: {error}. Line {line} sets it, but had not run. {advice}")
         return Clue(Cause.PYTHON_2 if error.name in _PYTHON_2_NAMES else Cause.UNSET_NAME)
     if isinstance(error, TypeError) and "'method'" in str(error) and "subscriptable" not in str(error):
         return Clue(Cause.METHOD_NOT_CALLED)
     if isinstance(error, AttributeError) and isinstance(error.obj, Stack) and error.name in _names_in_classes(run):
         return Clue(Cause.OWN_STACKS)
+    return None
+
+
+def _line_that_sets(name: str, run: Run) -> int | None:
+    """One that gives this global a first value, under a top-level `if` or in a function that takes no arguments."""
+    for statement in run.loader.statements(run.source.entry):
+        node = statement.node
+        parts = list(ast.walk(node))
+        is_global = any(isinstance(part, ast.Global) and name in part.names for part in parts)
+        if isinstance(node, ast.If) or (isinstance(node, ast.FunctionDef) and is_global and not node.args.args):
+            for part in parts:
+                if isinstance(part, ast.Assign) and name in map(ast.unparse, part.targets):
+                    return part.lineno
     return None
 
 

@@ -16,7 +16,7 @@ from ..stack import Stack
 from . import frames, usage
 from .watchers import Watcher
 
-_MOST_MEASURED = 8
+_MOST_MEASURED = 3  # Descents of one function. Measuring one is slow.
 _MOST_VALUES = 50_000
 _NOT_THE_STUDENTS = ("__builtins__", "__loader__", "__spec__")
 
@@ -30,6 +30,10 @@ class _Tally:
     place: tuple[str, int]
     depth: int = 0
     calls: int = 0
+    descents: set[int] = field(default_factory=set)
+    """Each as a hash of the arguments of all its calls."""
+    this_descent: int = 0
+    calls_in_this_descent: int = 0
     arguments: int = 0
     operations: int = 0
     gathered: int = 0
@@ -56,10 +60,11 @@ class RequirementsWatcher(Watcher):
 
     def before_ending(self, facts: Facts, error: BaseException | None) -> None:
         sys.settrace(None)
-        recursions = [
-            (_place_of(function), each.place, each.depth, each.calls, each.arguments, each.operations, each.gathered)
-            for function, each in self._tallies.items()
-        ]
+        recursions = []
+        for function, tally in self._tallies.items():
+            _end_descent(tally)
+            counts = tally.depth, tally.calls, len(tally.descents), tally.arguments, tally.operations, tally.gathered
+            recursions.append((_place_of(function), tally.place, *counts))
         loop, library = usage.first_loop_and_library(self.run.source, self._entered)
         self._send({"recursions": recursions, "loop": loop, "library": library})
 
@@ -90,14 +95,16 @@ class RequirementsWatcher(Watcher):
     def _on_inner_call(self, function: Function, frame: FrameType) -> None:
         self._inner_calls += 1
         tally = self._tallies.get(function)
-        if not tally or (self._has_begun and not tally.calls):
+        if not tally or (self._has_begun and not tally.calls and not tally.calls_in_this_descent):
             caller, line = frames.in_progress(self.run.source, frame)[-2:][0]
             tally = self._tallies.setdefault(function, _Tally(("", 0)))
             tally.place = caller.f_code.co_filename, line
         tally.depth = max(tally.depth, self._inner_calls + 1)
-        tally.arguments = tally.arguments or _argument_count(frame)
+        arguments = _arguments(frame)
+        tally.arguments = len(arguments)
         if self._has_begun:
-            tally.calls += 1
+            tally.calls_in_this_descent += 1
+            tally.this_descent = hash((tally.this_descent, *map(_plain_value, arguments)))
         if tally.values_before is None and tally.times_measured < _MOST_MEASURED:
             tally.values_before = self._values_in_reach(frame, None, tally.kept_alive)
 
@@ -111,7 +118,10 @@ class RequirementsWatcher(Watcher):
             self._inner_calls -= 1
             if frame.f_code.co_flags & CO_GENERATOR and self._running[function] == 1:
                 tally.gathered += 1
-        elif tally and tally.values_before is not None:
+            return self._on_event
+        if tally:
+            _end_descent(tally)
+        if tally and tally.values_before is not None:
             new_values = self._values_in_reach(frame, result, []) - tally.values_before
             tally.gathered += new_values.total()
             tally.times_measured += 1
@@ -159,12 +169,26 @@ def _place_of(function: Function) -> tuple[str, int]:
     return function[0].co_filename, function[0].co_firstlineno
 
 
-def _argument_count(frame: FrameType) -> int:
+def _end_descent(tally: _Tally) -> None:
+    if tally.calls_in_this_descent:
+        tally.descents.add(tally.this_descent)
+        tally.calls = max(tally.calls, tally.calls_in_this_descent)
+    tally.this_descent = tally.calls_in_this_descent = 0
+
+
+def _arguments(frame: FrameType) -> list[object]:
     code = frame.f_code
     count = code.co_argcount + code.co_kwonlyargcount
+    named = [frame.f_locals.get(name) for name in code.co_varnames[:count] if name != "self"]
     rest = frame.f_locals.get(code.co_varnames[count]) if code.co_flags & CO_VARARGS else ()
-    is_method = code.co_varnames[:1] == ("self",)
-    return count + (len(rest) if isinstance(rest, tuple) else 0) - (1 if is_method else 0)
+    return [*named, *rest] if isinstance(rest, tuple) else named
+
+
+def _plain_value(argument: object) -> object:
+    """As much of an argument as every language can tell."""
+    if isinstance(argument, Stack):
+        return argument.name
+    return argument if type(argument) in (int, str, bool) else 0
 
 
 def _key_and_weight(value: object) -> tuple[object, int]:
