@@ -17,6 +17,8 @@ def printable(text: str) -> str:
 
 
 def printable_lines(text: str) -> list[str]:
+    if text.replace("\n", "").isprintable() and "##" not in text:  # As nearly all is, and this is many times quicker.
+        return text.split("\n")
     return [printable(line.expandtabs(4)) for line in text.split("\n")]
 
 

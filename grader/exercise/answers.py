@@ -1,6 +1,7 @@
 """How a student's code gives its answer. A pattern becomes a regular expression here, which printed.py runs."""
 
 import re
+from functools import cache
 from itertools import pairwise
 from string import Formatter
 from typing import NamedTuple, TypedDict
@@ -66,6 +67,7 @@ class Answer(NamedTuple):
     def example_total(self, n: int, count: int) -> str:
         return self.total.format(n=n, count=count)
 
+    @cache  # noqa: B019  (An exercise has one answer, and a class asks for this once for each student.)
     def reading(self) -> Reading:
         is_line = self.total not in ("", RETURNED)
         return {

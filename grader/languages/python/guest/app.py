@@ -18,6 +18,7 @@ def _rehearse(server: Server) -> None:
     """Lets Python specialise the grader's own code now, and not in every instance."""
     source = "def pour(n, a, b):\n    if n > 0:\n        b.push(a.pop())\n        pour(n - 1, a, b)\n"
     source += "def tell(n):\n    for k in range(n):\n        print('a', 'b')\n    return [('a', 'b')] * n\n"
+    source += "if __name__ == '__main__':\n    from tracked_stack import Stack\n    pour(1, Stack([1]), Stack())\n"
     files: dict[str, object] = {"students": {"solution.py": source}, "provided": {}, "driver": None, "main": ""}
     files |= {"names": ["pour"], "function": "pour"}
     reading: dict[str, object] = {"by": Way.STACKS, "pattern": "", "labels": ["a", "b"], "move": "", "total": ""}

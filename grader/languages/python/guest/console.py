@@ -46,8 +46,8 @@ class Console:
         self.listener = self.on_input = self.on_end_of_input = None
         self._files.reset(self._devices, sources)
         streams = (self._input, self._output, self._errors)
-        is_spoilt = not all(stream.buffer for stream in streams) or self._input.closed or self._output.write_through
-        if is_spoilt:
+        is_detached = not all(stream.buffer for stream in streams)
+        if is_detached or self._input.closed or self._output.line_buffering:
             self._new_streams()
         elif self._keyboard.size:
             self._input = self._new_input()  # The old one may hold input that was never used.
@@ -74,10 +74,10 @@ class Console:
     def type_in(self, text: str) -> None:
         self._keyboard.type_in(text.encode())
 
-    def stop_buffering(self) -> None:
+    def buffer_by_line(self) -> None:
         """So that the listener hears each line while the code that printed it is still running."""
         if self._output.buffer:
-            self._output.reconfigure(write_through=True)
+            self._output.reconfigure(line_buffering=True)
 
     def keep(self, data: bytes) -> None:
         self._written += len(data)

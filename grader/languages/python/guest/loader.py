@@ -152,6 +152,7 @@ class Loader:
     def _spec(self, name: str, path: str | None, package: bool) -> ModuleSpec:
         spec = ModuleSpec(name, self, origin=path, is_package=package)  # type: ignore[arg-type]
         spec.has_location = path is not None
+        spec.cached = path  # Nothing is cached, and working out where it would be is slow.
         return spec
 
     def _announce(self, path: str, number: int, node: ast.stmt) -> None:

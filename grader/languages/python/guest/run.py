@@ -248,7 +248,7 @@ class Run:
                 endings.described(failure, self.source) | {"place": (path, line)}
                 for path, line, failure in self.loader.skipped[:MOST_WARNINGS]
             ]
-        return {Note.END: facts}
+        return {Note.END: {key: value for key, value in facts.items() if value}}  # The host assumes the rest.
 
     def _answer_facts(self) -> Facts:
         return {"total": self.reader.total, "subject": self.reader.in_place_of_total} if self.reader else {}

@@ -12,7 +12,7 @@ from opcode import opmap
 
 from .parsing import Compiled
 from .stack import Stack
-from .syntax import nested
+from .syntax import nested, with_inner_statements
 
 # The public functions and classes of these keep no state, or none that is not reset for each case.
 _STATELESS_MODULES = {
@@ -58,11 +58,11 @@ def is_harmless(statements: list[Compiled], is_own_module: Callable[[str], bool]
         return False
 
     has_imports = opmap["IMPORT_NAME"] in operations
-    nodes = [node for statement in statements for node in ast.walk(statement.node)] if has_imports else []
+    nodes = [statement.node for statement in statements] if has_imports else []
     libraries = [name for name in _imported(nodes) if name in sys.stdlib_module_names or not is_own_module(name)]
     if not all(_is_harmless_use(module, names) for module in libraries):
         return False
-    if any(isinstance(node, ast.Attribute) and _is_private(node.attr) for node in nodes):
+    if any(map(_is_private, names)) and _uses_private_attribute(nodes):
         return False
 
     holds_shared_object = has_imports or names & _GIVE_A_SHARED_OBJECT
@@ -85,9 +85,14 @@ def _is_private(name: str) -> bool:
     return name.startswith("_") and name not in _HARMLESS_SPECIAL_NAMES
 
 
-def _imported(nodes: list[ast.AST]) -> set[str]:
+def _uses_private_attribute(nodes: list[ast.stmt]) -> bool:
+    parts = (part for node in nodes for part in ast.walk(node))
+    return any(isinstance(part, ast.Attribute) and _is_private(part.attr) for part in parts)
+
+
+def _imported(nodes: list[ast.stmt]) -> set[str]:
     modules = set()
-    for node in nodes:
+    for node in with_inner_statements(nodes):
         if isinstance(node, ast.Import):
             modules |= {alias.name for alias in node.names}
         elif isinstance(node, ast.ImportFrom) and node.module and not node.level:

@@ -6,17 +6,19 @@ import sys
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
+from opcode import opmap
 from types import FrameType
 
 from grader.languages.entry import entry_candidates
 from grader.languages.python.protocol import Files
 
 from . import notebooks, parsing, sharing
-from .syntax import FUNCTIONS
+from .syntax import FUNCTIONS, nested
 
 PACKAGE = "_submission"
 # Ordinary Python has these before it looks at any folder. The last is the starter's copy of our own stack.py.
 _NEVER_SHADOWED = {*sys.builtin_module_names, "abc", "codecs", "encodings", "io", "os", "site", "stat", "tracked_stack"}
+_CALLS = {opmap[name] for name in ("CALL", "CALL_KW", "CALL_FUNCTION_EX")}
 _IMPORT_LINES = re.compile(r"(?m)^[ \t]*(?:from|import) .*").findall
 
 
@@ -86,10 +88,9 @@ class Source:
         """Whether the entry's top level calls anything, or asks how the file is being run."""
         if self.entry not in self._parsed:
             return False
-        nodes = (each.node for each in self._parsed[self.entry].statements)
-        working = (node for node in nodes if not isinstance(node, (*FUNCTIONS, ast.ClassDef)))
-        parts = (part for node in working for part in ast.walk(node))
-        return any(isinstance(part, ast.Call) or getattr(part, "id", "") == "__name__" for part in parts)
+        statements = self._parsed[self.entry].statements
+        codes = [each.code for each in statements if not isinstance(each.node, (*FUNCTIONS, ast.ClassDef))]
+        return any("__name__" in code.co_names or not _CALLS.isdisjoint(code.co_code[::2]) for code in nested(codes))
 
     def is_own_frame(self, frame: FrameType) -> bool:
         return frame.f_code.co_filename in self.own

@@ -25,6 +25,14 @@ def blocks(node: ast.AST) -> Iterator[list[ast.stmt]]:
         yield part.body
 
 
+def with_inner_statements(statements: list[ast.stmt]) -> Iterator[ast.stmt]:
+    """Many times quicker than `ast.walk`, which visits every expression too."""
+    for statement in statements:
+        yield statement
+        for block in blocks(statement):
+            yield from with_inner_statements(block)
+
+
 def nested(codes: list[CodeType]) -> Iterator[CodeType]:
     """These, and the code of every function and class inside them."""
     for code in codes:

@@ -1,7 +1,7 @@
 """The student's calls in progress, without the grader's and the library's."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from inspect import CO_NEWLOCALS
 from opcode import opmap
 from types import CodeType, FrameType
@@ -25,13 +25,17 @@ _STORES: dict[int | None, Callable[[int], tuple[int, ...]]] = {
 _MOST_ARGUMENTS = 12
 
 
-def in_progress(source: Source, innermost: FrameType, line: int | None = None) -> Entries:
-    """Back as far as the grader's own call, which may itself stand inside the student's program."""
+def in_progress(
+    source: Source, innermost: FrameType, line: int | None = None, known: Container[FrameType] = ()
+) -> Entries:
+    """Back to a known frame, or else to the grader's own call, which may stand inside the student's program."""
     entries = []
     frame: FrameType | None = innermost
     while frame and frame.f_code is not Run.guarded.__code__:
         if source.is_own_frame(frame):
             entries.append((frame, (line if frame is innermost else None) or frame.f_lineno or 1))
+            if frame in known:
+                break
         frame = frame.f_back
     return entries[::-1]
 

@@ -37,7 +37,7 @@ class Watcher(Observer):
 
     def before_call(self) -> None:
         if self.run.console.listener:
-            self.run.console.stop_buffering()
+            self.run.console.buffer_by_line()
 
     def _send(self, record: Facts) -> None:
         self.run.recorder.flush({Note.RECORD: record | self.run.output()})
@@ -80,7 +80,9 @@ class StepsWatcher(Watcher):
         self._origin = self._origins.of(value) if self._origins else []
 
     def _calls(self) -> Entries:
-        return frames.in_progress(self.run.source, sys._getframe()) if self._origin is None else self._origin
+        if self._origin is not None:
+            return self._origin
+        return frames.in_progress(self.run.source, sys._getframe(), known=self._tree.numbers)
 
     def _after_operation(self, count: int) -> None:
         if self._first < count <= self._last:
