@@ -13,7 +13,8 @@ CHUNK_BYTES = 2**16
 _LONGEST_LINE = 1000
 _LONGEST_QUOTE = 200
 _MOST_REMEMBERED = 5000
-_COLOUR = re.compile(r"\x1b(?:\[[0-9;?]{0,20}[A-Za-z]|[c78])").sub  # Or any other command to a terminal.
+# Or any other command to a terminal. ECMA-48 has three forms: a control sequence, a control string, a plain escape.
+_COLOUR = re.compile(r"\x1b(?:\[[0-?]{0,40}[ -/]?[@-~]|\][^\a\x1b]{0,200}(?:\a|\x1b\\)|[ -/]?[0-Z\\^-~])").sub
 _WORDS = re.compile(r"\w+").findall
 
 Move = tuple[int, int, float | None]

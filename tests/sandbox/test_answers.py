@@ -59,6 +59,7 @@ EACH = "for k, (d, a, b) in enumerate(plan(n), 1): "
         "print('STEP', k, ':  disk', d, ',', a.lower(), '->', b, '\\r')",
         "print(f'\\x1b[1mStep {k:03}: disk {d}, {a}->{b}\\x1b[0m', flush=True)",
         "print(f'\\x1bcStep {k}: disk {d}, {a} -> {b}')",
+        "print(f'\\x1b]0;Hanoi\\aStep {k}: disk {d}, {a} -> {b}\\x1b(B\\x1b[m')",
         "[sys.stdout.write(c) for c in f'Step {k}: disk {d}, {a} -> {b}.\\n']",
         "sys.stdout.buffer.write(f'\\nStep {k}: disk {d}, {a} -> {b}'.encode())",
         "[print(f'Step {k}: disk {d}, {a} -> {b}', file=f) for f in (sys.stderr, sys.stdout)]",
@@ -225,8 +226,11 @@ SHOW = "for _, a, b in plan(n): print(a, 'to', b)"
         (f"n = int(input())\n{SHOW}\ntry: input()\nexcept EOFError: raise SystemExit(1)", 30, None),
         ("n = int(input())\nprint('A to C')\ninput()", 10, "asked for more input, and there was none"),
         ("import sys\nfor _, a, b in plan(int(input())):\n    print(a, 'to', b)\n    sys.stdin.readline()", 30, None),
+        ("print(*(f'{a} to {b}' for _, a, b in plan(int(input()))), sep='\\n', end='')\ninput()", 30, None),
+        (f"import atexit\nn = int(input())\n@atexit.register\ndef show():\n    {SHOW}\ninput()", 30, None),
+        (f"import os\nn = int(input(os.environ['HOME']))\n{SHOW}", 30, None),
     ],
-    ids=range(11),
+    ids=range(14),
 )
 def test_a_script(tmp_path, program, score, said):
     script = variant(

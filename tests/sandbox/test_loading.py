@@ -223,16 +223,31 @@ if __name__ == "__main__":
         "count = 0\nwith unittest.mock.patch('builtins.print'): hanoi(2, *'ACB')",
         "name, n = input('Name? '), int(input('Disks? '))\ncount = 0\nhanoi(n, *'ACB')",
         "n = int(sys.stdin.read())\ncount = 0\nhanoi(n, *'ACB')",
+        "count, print = 0, lambda text: None\nhanoi(2, *'ACB')",
+        "count = 0\nsys.stdout = io.TextIOWrapper(sys.stdout.detach())\nhanoi(2, *'ACB')",
+        "count = 0\nwhile True:\n    try: assert input() == 'y'; break\n    except Exception: pass",
     ],
-    ids=range(4),
+    ids=range(7),
 )
 def test_a_program_may_ask_several_questions_and_capture_its_own_call(main):
     assert graded(COUNTING + indent(main, "    "), exercise("hanoi-printed", sizes="1-3")).score == 30
 
 
-def test_a_counter_that_the_program_never_comes_to_is_explained():
-    report = graded(COUNTING + "    n = int(sys.argv[1])\n    count = 0", exercise("hanoi-printed", sizes="1-3"))
-    assert "Line 12 sets it, but had not run" in report.headline.message
+def test_a_stream_that_the_program_has_kept_is_still_heard():
+    source = COUNTING.replace('{c}")', '{c}", file=out)') + "    count, out = 0, sys.stdout\n    hanoi(2, *'ACB')"
+    assert graded(source, exercise("hanoi-printed", sizes="1-3")).score == 30
+
+
+@pytest.mark.parametrize("silence", ["sys.stdout = open('moves.txt', 'w')", "def print(text): pass"])
+def test_output_that_the_file_always_sends_elsewhere_is_no_answer(silence):
+    source = COUNTING.replace("def hanoi", f"{silence}\ndef hanoi") + "    count = 0\n    hanoi(2, *'ACB')"
+    assert graded(source, exercise("hanoi-printed", sizes="1-3")).headline.code == "no-moves"
+
+
+@pytest.mark.parametrize("setting", ["count = 0", "count, other = 0, 1", "count = count + 1 \\\n    ; count = 0"])
+def test_a_counter_that_the_program_never_comes_to_is_explained(setting):
+    report = graded(f"{COUNTING}    n = int(sys.argv[1])\n    {setting}", exercise("hanoi-printed", sizes="1-3"))
+    assert f"Line {11 + len(setting.splitlines())} sets it, but had not run" in report.headline.message
 
 
 def test_the_function_itself_gets_no_input_in_either_way():

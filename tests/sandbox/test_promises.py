@@ -144,7 +144,7 @@ class TestStudentCodeReachesNothingOfTheHost:
     def test_no_environment(self, tmp_path):
         write(tmp_path, {"solution.py": correct_after("import os, posix\nprint(dict(os.environ), posix.environ)")})
         done = run("check", tmp_path, "--format", "json", env=os.environ | {"DECOY": "secret"})
-        assert parsed_report(done.stdout)["printed"].startswith("{} ")
+        assert parsed_report(done.stdout)["printed"].startswith("{'HOME': '/tmp', 'USER': 'student', 'PATH': '',")
         assert "secret" not in done.stdout
 
     @pytest.mark.parametrize("module", ["socket", "_socket"])

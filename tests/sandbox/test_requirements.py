@@ -175,6 +175,28 @@ def test_recursion_has_one_meaning_in_every_language(tmp_path, style, language, 
     assert report.score == (60 if style in RECURSIVE else 30)
 
 
+LAZY = """
+from itertools import chain, tee
+def go(n):
+    if not n: return iter(())
+    first, second = tee(go(n - 1))
+    swapped = lambda moves, a, b: map(lambda move: move.translate(str.maketrans(a + b, b + a)), moves)
+    return chain(swapped(first, "B", "C"), ["A to C"], swapped(second, "A", "B"))
+def f(n): print(*go(n), sep="\\n")
+"""
+BY_TASKS = """
+from asyncio import create_task, run
+async def go(n, a, b, c):
+    if n: await create_task(go(n - 1, a, c, b)); print(a, "to", c); await create_task(go(n - 1, b, a, c))
+def f(n): run(go(n, *"ABC"))
+"""
+
+
+@pytest.mark.parametrize("source", [LAZY, BY_TASKS], ids=["lazy", "by tasks"])
+def test_recursion_counts_when_its_moves_come_later(tmp_path, source):
+    assert graded(source, variant(tmp_path, f"sizes: 4-7\n{PRINTING}")).score == 40
+
+
 def test_cases_too_small_to_tell_by_lose_nothing(tmp_path):
     assert graded(LOOP, variant(tmp_path, "sizes: 1-2\nrequires: {recursion: 50}")).score == 20
 

@@ -86,6 +86,7 @@ def test_a_file_that_fails_for_the_passing_example_too_gives_no_score(tmp_path, 
 def test_with_nothing_to_settle_it_there_is_no_score_unless_the_file_refuses_on_purpose(tmp_path):
     report = graded(USES_STEP, providing(tmp_path, "1 / 0", example=None))
     assert (report.score, "examples/passed" in report.headline.message) == (None, True)
+    assert graded(USES_STEP, providing(tmp_path, "a.push(b.pop()); step(a, b)", example=None)).score is None
     assert graded(USES_STEP, providing(tmp_path, "raise ValueError('no')", example=None)).score == 0
 
 

@@ -11,7 +11,6 @@ from typing import Any
 from .files import Device, Files, FileSystem
 
 _KEPT_BYTES = 2000
-_PRINT = print
 
 
 class Console:
@@ -23,6 +22,8 @@ class Console:
         self.on_end_of_input: Callable[[], None] | None = None
         self.spare_lines: list[str] = []
         """What `input()` is given once the input has run out."""
+        self.on_unanswered: Callable[[], None] | None = None
+        """Is told when those have run out too."""
         self._files = files
         self.forget()
         self._keyboard = _Keyboard(self)
@@ -43,7 +44,7 @@ class Console:
 
     def open(self, sources: Mapping[str, str]) -> None:
         """Start afresh, with no input, and no files but these."""
-        self.listener = self.on_input = self.on_end_of_input = None
+        self.listener = self.on_input = self.on_end_of_input = self.on_unanswered = None
         self._files.reset(self._devices, sources)
         streams = (self._input, self._output, self._errors)
         is_detached = not all(stream.buffer for stream in streams)
@@ -58,14 +59,22 @@ class Console:
         vars(sys).update(stdin=self._input, stdout=self._output, stderr=self._errors)
         vars(sys).update(__stdin__=self._input, __stdout__=self._output, __stderr__=self._errors)
 
-    def take_back(self) -> None:
-        """From a program that has not read all its input, or has captured the output, as a test does."""
+    def note_output(self, names: dict[str, Any]) -> None:
+        """Remember where `print` sends its text at this moment, in the module that has these names."""
+        self._noted_output = sys.stdout, builtins.print, names.get("print")
+
+    def take_back(self, names: dict[str, Any]) -> None:
+        """From a demo that has not read all its input, or has captured the output since it was noted."""
         self.flush()
+        self.on_unanswered = None
         self.spare_lines = []
         self._keyboard.type_in(b"")
-        self._new_streams()
-        vars(sys).update(stdin=self._input, stdout=self._output)
-        vars(builtins)["print"] = _PRINT
+        sys.stdin = self._input = self._new_input()
+        stream, vars(builtins)["print"], own_print = self._noted_output
+        if "print" in names:
+            names["print"] = own_print or builtins.print
+        if getattr(stream, "buffer", True) is not None:  # Otherwise the demo has detached it, to make a new one.
+            sys.stdout = stream
 
     def forget(self) -> None:
         self._written = 0
@@ -108,6 +117,8 @@ class Console:
         if not line and self.spare_lines:
             line = self.spare_lines.pop()
         if not line:
+            if self.on_unanswered:
+                self.on_unanswered()
             raise EOFError("EOF when reading a line")
         return line.removesuffix("\n")
 

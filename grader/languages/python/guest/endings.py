@@ -69,8 +69,11 @@ def _is_courses_own(error: BaseException, entries: Entries, source: Source) -> b
 
 
 def _concerns_the_student(error: BaseException, loader: Loader) -> bool:
-    if isinstance(error, EmptyStackError | MemoryError | RecursionError):
+    if isinstance(error, EmptyStackError | MemoryError):
         return True
+    if isinstance(error, RecursionError):
+        depth = sum(1 for _ in traceback.walk_tb(error.__traceback__))
+        return len(own_entries(error, loader.source)) > depth // 10
     if isinstance(error, AttributeError):
         return loader.is_students(error.obj)
     # As in "Pile.put() takes 1 positional argument".

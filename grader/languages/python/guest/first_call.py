@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable, Iterator
 from types import CodeType, FrameType, FunctionType, ModuleType
 
+from .console import Console
 from .loader import Loader
 from .monitor import Monitor
 
@@ -11,8 +12,13 @@ _TOOL = 3
 _MOST_WRAPPERS = 10
 
 
-def run_until_first_call(loader: Loader, module: ModuleType, in_its_place: Callable[[], object]) -> None:
-    """Run the entry as a program. `in_its_place` is called as that call begins, and must not return."""
+def run_until_first_call(
+    loader: Loader, console: Console, module: ModuleType, in_its_place: Callable[[], object]
+) -> None:
+    """Run the entry as a program. `in_its_place` must not return.
+
+    It is called as that call begins, or when the program asks a question to which there is no answer left.
+    """
     with Monitor(_TOOL) as monitor:
 
         def on_start(code: CodeType, offset: int) -> None:
@@ -21,6 +27,11 @@ def run_until_first_call(loader: Loader, module: ModuleType, in_its_place: Calla
                 monitor.stop()
                 sys.call_tracing(in_its_place, ())  # Otherwise nothing could watch what a monitor's callback runs.
 
+        def on_unanswered() -> None:
+            monitor.stop()
+            in_its_place()
+
+        console.on_unanswered = on_unanswered
         monitor.listen(loader.own_codes(), "PY_START", on_start)
         loader.run_entry(module)
 

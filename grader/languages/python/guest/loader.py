@@ -31,6 +31,7 @@ class Loader:
         """`endless` are the statements that an earlier try never got past."""
         self.source = source
         self.on_statement: Callable[[Running], None] | None = None
+        self.before_entry_statement: Callable[[], None] | None = None
         self.edited: dict[str, list[parsing.Compiled]] = {}
         self.skipped: list[tuple[str, int, BaseException]] = []
         """The file, the line and the error of each of the student's statements that failed."""
@@ -133,6 +134,8 @@ class Loader:
         for number, statement in enumerate(self.statements(path)):
             if (path, number) in self._endless:
                 continue
+            if self.before_entry_statement and path == self.source.entry:
+                self.before_entry_statement()
             if may_skip or path in self.source.course_files:
                 self._announce(path, number, statement.node)
             # An import inside a `try` or a function may be waiting for the error, so only a plain one skips any.

@@ -117,8 +117,10 @@ class Run:
 
         self.console.type_in(_PROGRAMS_INPUT)
         self.console.spare_lines = [_PROGRAMS_INPUT] * _MOST_QUESTIONS
+        self.console.note_output(vars(module))
+        self.loader.before_entry_statement = lambda: self.console.note_output(vars(module))
         try:
-            first_call.run_until_first_call(self.loader, module, call_in_its_place)
+            first_call.run_until_first_call(self.loader, self.console, module, call_in_its_place)
         except (Stopped, MemoryError):
             raise
         except BaseException:
@@ -135,7 +137,7 @@ class Run:
         if "only_load" in request:
             return
         if request["as_program"]:
-            self.console.take_back()
+            self.console.take_back(vars(module))
         self._world.on_exit = lambda status: self._exit_from_call()
         self._caller = caller = Caller(self.loader, module, self._stacks())
         self._begin()
@@ -178,12 +180,17 @@ class Run:
         try:
             self.loader.run_entry(module)
         except BaseException as error:
-            is_success = isinstance(error, SystemExit) and error.code in (None, 0)
-            if self.recorder.has_ended or not (is_success or end_of_input.came_after_moves):
+            if self.recorder.has_ended:
                 raise
-        finally:
-            if not self.recorder.has_ended:
-                script.shut_down(module)
+            script.shut_down(module)
+            is_success = isinstance(error, SystemExit) and error.code in (None, 0)
+            if isinstance(error, EOFError):  # Its moves may have waited in a buffer until now.
+                self._finish_reading()
+                end_of_input.on_read()
+            if not (is_success or end_of_input.came_after_moves):
+                raise
+        else:
+            script.shut_down(module)
         self._finish_reading()
 
     def _stacks(self) -> list[Stack]:

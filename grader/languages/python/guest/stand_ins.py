@@ -79,7 +79,8 @@ def _stand_in_for_the_user() -> None:
 def _never_ring_an_alarm() -> None:
     import signal
 
-    vars(signal).update(SIGALRM=signal.SIGTERM, alarm=lambda seconds: 0)
+    vars(signal).update(SIGALRM=signal.SIGTERM, ITIMER_REAL=0)
+    vars(signal).update(alarm=lambda seconds: 0, setitimer=lambda *arguments: (0.0, 0.0))
 
 
 def _keep_databases_in_memory() -> None:

@@ -25,6 +25,7 @@ _RECURSION_LIMIT = 1100
 # Deeper than this, recursion without end would fill the memory and be reported as the wrong thing.
 _HIGHEST_RECURSION_LIMIT = 50_000
 _EPOCH_NS = 1_700_000_000 * 10**9
+_ENVIRONMENT = {b"HOME": b"/tmp", b"USER": b"student", b"PATH": b"", b"TERM": b"dumb"}
 NEVER_USEFUL = {"__main__", "antigravity", "ensurepip", "idlelib", "test", "tkinter", "turtledemo"}
 
 
@@ -73,7 +74,8 @@ class World:
         self.on_exit = sys.exit
         self._clock.elapsed_ns = 0
         self._entropy = None
-        sys.argv = ["solution.py"]  # The runtime empties it when an instance starts.
+        sys.argv = ["solution.py"]  # The runtime empties these two when an instance starts.
+        vars(os.environ)["_data"] = dict(_ENVIRONMENT)
         self._seed(0)
         self._set_recursion_limit(_RECURSION_LIMIT)
 

@@ -64,9 +64,14 @@ def _line_that_sets(name: str, run: Run) -> int | None:
         is_global = any(isinstance(part, ast.Global) and name in part.names for part in parts)
         if isinstance(node, ast.If) or (isinstance(node, ast.FunctionDef) and is_global and not node.args.args):
             for part in parts:
-                if isinstance(part, ast.Assign) and name in map(ast.unparse, part.targets):
+                if isinstance(part, ast.Assign) and _gives_first_value(part, name):
                     return part.lineno
     return None
+
+
+def _gives_first_value(assignment: ast.Assign, name: str) -> bool:
+    uses = [type(part.ctx) for part in ast.walk(assignment) if isinstance(part, ast.Name) and part.id == name]
+    return ast.Store in uses and ast.Load not in uses
 
 
 def _names_in_classes(run: Run) -> set[str]:

@@ -4,9 +4,11 @@ import gc
 import sys
 from array import array
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from inspect import CO_GENERATOR, CO_VARARGS
+from inspect import CO_COROUTINE, CO_GENERATOR, CO_VARARGS
 from io import BytesIO, StringIO
+from opcode import opmap
 from types import CodeType, FrameType, FunctionType, ModuleType
 from typing import Any
 
@@ -70,7 +72,7 @@ class RequirementsWatcher(Watcher):
 
     def _start_afresh(self) -> None:
         self._entered: dict[CodeType, dict[str, Any]] = {}
-        self._chain: list[Function] = []
+        self._in_progress: dict[FrameType, Function] = {}
         self._running: Counter[Function] = Counter()
         self._inner_calls = 0
 
@@ -85,8 +87,9 @@ class RequirementsWatcher(Watcher):
             return None
         frame.f_trace_lines = False
         self._entered[code] = frame.f_globals
-        function = _function_of(frame)
-        self._chain.append(function)
+        if frame in self._in_progress:  # A coroutine goes on after an `await`.
+            return self._on_event
+        function = self._in_progress[frame] = _function_of(frame)
         self._running[function] += 1
         if self._running[function] > 1:
             self._on_inner_call(function, frame)
@@ -109,9 +112,9 @@ class RequirementsWatcher(Watcher):
             tally.values_before = self._values_in_reach(frame, None, tally.kept_alive)
 
     def _on_event(self, frame: FrameType, event: str, result: object) -> Any:
-        if event != "return" or not self._chain:
+        if event != "return" or frame not in self._in_progress or _is_awaiting(frame):
             return self._on_event
-        function = self._chain.pop()
+        function = self._in_progress.pop(frame)
         self._running[function] -= 1
         tally = self._tallies.get(function)
         if tally and self._running[function]:
@@ -124,6 +127,8 @@ class RequirementsWatcher(Watcher):
         if tally and tally.values_before is not None:
             new_values = self._values_in_reach(frame, result, []) - tally.values_before
             tally.gathered += new_values.total()
+            if isinstance(result, Iterator):  # It may stand for any number of values.
+                tally.gathered += self.run.request["target_moves"]
             tally.times_measured += 1
             tally.values_before, tally.kept_alive = None, []
         return self._on_event
@@ -163,6 +168,11 @@ def _function_of(frame: FrameType) -> Function:
     code = frame.f_code
     closed_over = (frame.f_locals.get(name) for name in code.co_freevars)
     return code, *(value.__code__ for value in closed_over if type(value) is FunctionType)
+
+
+def _is_awaiting(frame: FrameType) -> bool:
+    is_paused = frame.f_code.co_code[frame.f_lasti] in (opmap["YIELD_VALUE"], opmap["RESUME"])
+    return is_paused and bool(frame.f_code.co_flags & CO_COROUTINE)
 
 
 def _place_of(function: Function) -> tuple[str, int]:
