@@ -1,11 +1,13 @@
 """Keeps other people's text harmless in every format."""
 
+import codecs
 import re
 from collections.abc import Iterable
 from itertools import groupby
 
 # Controls, surrogates, line and direction overrides, and the two characters that XML forbids besides.
 _UNSAFE = "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+_NOT_FOR_FILES = ("idna", "punycode", "unicode-escape", "raw-unicode-escape")
 
 
 def printable(text: str) -> str:
@@ -39,6 +41,14 @@ def plural(noun: str) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun if count == 1 else plural(noun)}"
+
+
+def is_text_encoding(name: str) -> bool:
+    """Whether an editor could have saved source code in it."""
+    try:
+        return b"a=1".decode(name) == "a=1" and codecs.lookup(name).name not in _NOT_FOR_FILES
+    except (LookupError, ValueError):
+        return False
 
 
 def listed(names: list[str] | tuple[str, ...], most: int = 8) -> str:

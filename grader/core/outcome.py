@@ -44,6 +44,11 @@ class Outcome(NamedTuple):
         return self.finished and self.code in (None, Code.NOT_OPTIMAL, Code.EXERCISE_ERROR)
 
     @property
+    def has_wrong_total(self) -> bool:
+        """The moves reached the goal, and only their number is wrong or missing."""
+        return self.code is Code.WRONG_ANSWER and not self.ending.code
+
+    @property
     def is_skipped(self) -> bool:
         """A rationed case that meets a limit has not had a whole run."""
         return self.was_rationed and self.code in LIMITS

@@ -86,7 +86,7 @@ class Ending(NamedTuple):
     output: Output = Output()
     course_error: CourseError | None = None
     skipped: tuple["Ending", ...] = ()
-    """How each top-level statement failed that loading went on without."""
+    """Each error that loading went on in spite of, such as that of a top-level statement."""
     has_lost_operations: bool = False
     """Whether the run was cut off before it could send its last operations."""
 

@@ -58,6 +58,7 @@ class Stop(Word):
     SEVERAL_FILES = "several-files"
     WRONG_SIGNATURE = "wrong-signature"
     COURSE_FAULT = "course-fault"
+    DOES_NOT_COMPILE = "does-not-compile"
 
     FUEL = "fuel"
     OPERATIONS = "operations"
@@ -101,6 +102,7 @@ class Code(Word):
     UNREADABLE = "unreadable"
     PRINT_FAILED = "print-failed"  # Never given, but stored reports and exercise files may hold it.
     TOP_LEVEL_CODE = "top-level-code"
+    DOES_NOT_COMPILE = "does-not-compile"
 
     EXERCISE_ERROR = "exercise-error"
     GRADER_ERROR = "grader-error"
@@ -153,3 +155,7 @@ class Cause(Word):
     PASSED_BY_VALUE = "passed-by-value"
     TOP_WITHOUT_POP = "top-without-pop"
     DEMO_CHANGES_STATE = "demo-changes-state"
+    MISSING_RETURN = "missing-return"
+    WRONG_FORMAT = "wrong-format"
+    TWO_DEFINITIONS = "two-definitions"
+    NOT_UTF_8 = "not-utf-8"

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from grader.common.text import listed
 from grader.core.report import Report
-from grader.core.words import Code, Word
+from grader.core.words import Cause, Code, Word
 from grader.course.download import typed
 from grader.course.work import Version, Work
 from grader.exercise.model import Exercise
@@ -116,6 +116,8 @@ class Decider(NamedTuple):
             if isinstance(other, Doubt) or (other.score or 0) > (result.score or 0):
                 return _look(f"It earns {result.score}, but {what} earns {_earned(other)}.")
         headline = result.headline
+        if headline and headline.cause is Cause.TWO_DEFINITIONS:
+            return _look(headline.message)
         if headline and headline.code is Code.SYNTAX_ERROR and (headline.file or "").startswith(typed.STEM):
             return _look(f"The site's text box may have spoilt the code. {headline.message}")
         if headline and headline.code is Code.MISSING_FUNCTION and not headline.cause and version.documents:

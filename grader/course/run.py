@@ -25,7 +25,7 @@ from grader.course.sites.site import Site
 from grader.course.students import Student
 from grader.course.survey import Surveyor
 from grader.exercise.document import FILE_NAME
-from grader.exercise.languages import LANGUAGES, Language
+from grader.exercise.languages import CPP, LANGUAGES, C, Language
 from grader.exercise.model import Exercise
 from grader.exercise.task import set_in
 from grader.languages.installed import prepare_for_long_work
@@ -136,7 +136,7 @@ def _find_students(
         seen += [node.name for node, _ in survey.set_aside]
         holds = f"only {listed(seen)}" if seen else "nothing"
         raise UsageError(
-            f"no submissions in {source}: there is no Python or C++ file, notebook or zip; it holds {holds}"
+            f"no submissions in {source}: there is no Python, C or C++ file, notebook or zip; it holds {holds}"
         )
     if len(everyone) > MOST_STUDENTS:
         raise UsageError(f"{source} holds {len(everyone):,} submissions, and the limit is {MOST_STUDENTS:,}; split it")
@@ -153,6 +153,8 @@ def _language_of_most(everyone: list[Student], exercise: Exercise) -> Language:
         with suppress(GraderError):
             submissions = (version.submission for version in work.Reader(student, "", exercise).read().versions)
             votes.update({exercise.task.language_for(each.files) for each in submissions if each.files})
+    if votes[CPP]:  # C++ takes C files too.
+        votes[CPP] += votes.pop(C, 0)
     return max(LANGUAGES, key=lambda language: votes[language])
 
 

@@ -1,4 +1,4 @@
-"""The languages: one record for each, with its suffixes and its sentences. Its code is in grader/languages/NAME/."""
+"""The languages: one record for each, with its suffixes and its sentences."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -7,9 +7,13 @@ from typing import NamedTuple
 class Language(NamedTuple):
     name: str
     title: str
+    package: str
+    """In grader/languages/."""
     suffixes: tuple[str, ...]
     header_suffixes: tuple[str, ...]
     """Of files that are code, but nobody's answer by themselves."""
+    other_suffixes: tuple[str, ...]
+    """Of another language's files, which may be part of a program in this one."""
     comment: str
     definition: str
     """A regular expression for text that seems to define NAME. It is used only to choose where to look."""
@@ -29,7 +33,7 @@ class Language(NamedTuple):
     move: str
 
     def is_code(self, path: str) -> bool:
-        return path.lower().endswith(self.suffixes + self.header_suffixes)
+        return path.lower().endswith(self.suffixes + self.header_suffixes + self.other_suffixes)
 
     @property
     def default_file(self) -> str:
@@ -39,8 +43,10 @@ class Language(NamedTuple):
 PYTHON = Language(
     name="python",
     title="Python",
+    package="python",
     suffixes=(".py", ".ipynb", ".py.txt"),
     header_suffixes=(),
+    other_suffixes=(),
     comment="#",
     definition=r"\b(?:def|class)\s+NAME\b",
     whole_program=r"\b(?:print|stdout)\b",
@@ -62,8 +68,10 @@ _PARAMETERS_AND_BRACE = r"\s*\([^;{}]{0,500}\)[^;{}()]{0,100}\{"
 CPP = Language(
     name="cpp",
     title="C++",
+    package="cpp",
     suffixes=(".cpp", ".cc", ".cxx", ".c++", ".cpp.txt"),
-    header_suffixes=(".h", ".hpp", ".hh", ".hxx", ".tpp", ".ipp"),
+    header_suffixes=(".h", ".hpp", ".hh", ".hxx", ".tpp", ".ipp", ".inc", ".inl", ".tcc"),
+    other_suffixes=(".c", ".c.txt"),
     comment="//",
     definition=r"\b(?:class|struct)\s+NAME\b[^;]|[\w>&*]\s+NAME" + _PARAMETERS_AND_BRACE,
     whole_program=r"\bmain" + _PARAMETERS_AND_BRACE,
@@ -81,7 +89,17 @@ CPP = Language(
     move="{target}.push({source}.top()); {source}.pop();",
 )
 
-LANGUAGES = (PYTHON, CPP)
+C = CPP._replace(
+    name="c",
+    title="C",
+    suffixes=CPP.other_suffixes,
+    header_suffixes=(".h", ".inc"),
+    other_suffixes=(),
+    file_kinds="C file",
+    stack_types="",
+)
+
+LANGUAGES = (PYTHON, CPP, C)
 """Among files of several, the earliest counts."""
 BY_NAME = {language.name: language for language in LANGUAGES}
 
@@ -93,7 +111,8 @@ def language_of(path: str) -> Language | None:
 
 def language_of_files(paths: Iterable[str]) -> Language:
     names = list(paths)
-    return next((language for language in LANGUAGES if any(map(language.is_code, names))), PYTHON)
+    used = set(map(language_of, names))
+    return next((each for each in LANGUAGES if each in used), CPP if any(map(is_header, names)) else PYTHON)
 
 
 def is_header(path: str) -> bool:

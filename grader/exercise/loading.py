@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from grader.common.errors import UsageError
-from grader.common.text import printable
+from grader.common.text import is_text_encoding, printable
 from grader.core import points
 from grader.core.puzzle import Case
 from grader.core.words import Cause, Requirement
@@ -51,7 +51,7 @@ def build(
         document.override("call", call)
     if language is not None:
         if language not in BY_NAME:
-            raise UsageError(printable(f"there is no language {language!r}; use {' or '.join(BY_NAME)}"))
+            raise UsageError(printable(f"there is no language {language!r}; use {', '.join(BY_NAME)}"))
         document.override("language", str(language))
     if sizes is not None:
         maker.choose_sizes(sizes)
@@ -78,8 +78,17 @@ def build(
         files=(*document.files, *(each.path for each in task.course_files)),
         settings=data,
         withheld=_withheld(document, cases if sizes is None else None),
+        encoding=_encoding(document),
         is_proved=data.get("proved", False),
     )
+
+
+def _encoding(document: Document) -> str:
+    name: str = document.data.get("encoding", "")
+    if "encoding" in document.data and not is_text_encoding(name):
+        advice = "use one like gbk, shift_jis or cp1252. UTF-8 and UTF-16 need no key"
+        raise document.fault(("encoding",), f"{name!r} is no encoding for source files; {advice}")
+    return name
 
 
 def _withheld(document: Document, all_cases: tuple[Case, ...] | None) -> Withheld | None:

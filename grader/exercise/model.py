@@ -98,6 +98,8 @@ class Exercise:
     settings: dict[str, Any]
     """The file's contents, with `extends` and the command line's options applied."""
     withheld: Withheld | None = None
+    encoding: str = ""
+    """Of a student's file that is not UTF-8."""
     is_proved: bool = False
     """For a copy that has no examples: whether one showed, when the copy was made, that the course's files work."""
 

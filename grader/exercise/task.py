@@ -52,6 +52,10 @@ def _obstacle_to(task: Task, requires: Iterable[str]) -> tuple[str, str] | None:
         return "driver", "a `driver` is Python, and can use only Python code; give a `call` or a `script`"
     if task.answer.by is Way.RETURNING:
         return "answer", "returned moves can be read only from Python; have them printed, or made on the stacks"
+    if language == languages.C and (task.answer.by is Way.STACKS or (task.call and task.call.stacks)):
+        return "answer", "C has no stacks to pass; have the moves printed, or use C++"
+    if language == languages.C and task.call and task.call.tree[1][0] is not Term.NAME:
+        return "call", "C has no methods; give the name of a function"
     if Requirement.NO_IMPORTS in requires:
         return "requires", "`no-imports` is about Python's modules; remove it"
     if task.call and not (_is_plain(task.call.for_size(1)) and len(str(task.call).split(",")) <= _MOST_ARGUMENTS):

@@ -1,15 +1,16 @@
 """Adds findings and replays to a report whose score is settled."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from grader.core import score
 from grader.core.outcome import Outcome
 from grader.core.program import Place
 from grader.core.report import CaseStatus, Report, Status
-from grader.core.words import Requirement
+from grader.core.words import Cause, Requirement, Stop
 from grader.exercise.model import Exercise
 from grader.feedback import explain, problems, replays, stuck, wording
+from grader.feedback.diagnosis import Diagnosis
 from grader.feedback.problems import Problem
 from grader.languages.inspector import Inspector, Record
 
@@ -24,7 +25,10 @@ class Adviser:
         outcomes: list[Outcome],
         missed: dict[Requirement, Place | None],
         inspector_of: Callable[[Outcome], Inspector],
+        misread: Sequence[str],
     ) -> None:
+        """`misread` are the files in which some bytes could not be read as text."""
+        self._misread = [name for name in misread if name in report.sources]
         self.report = report
         self.outcomes = list(outcomes)
         self._exercise = exercise
@@ -76,11 +80,19 @@ class Adviser:
         return problems.observed(self._exercise, self._inspector_of(outcome), problem, stall, is_headline)
 
     def _diagnosed(self, headline: Problem) -> Problem:
+        if self._misread and headline.outcome.ending.stop is not Stop.SEVERAL_FILES:
+            return headline._replace(diagnosis=self._not_utf_8())
         from grader.feedback.causes import Diagnostician  # Code that passes needs none of that.
 
         inspector = self._inspector_of(headline.outcome)
         diagnostician = Diagnostician(inspector, self._exercise, headline, self._shown())
         return headline._replace(diagnosis=diagnostician.diagnosis())
+
+    def _not_utf_8(self) -> Diagnosis:
+        """Any other cause might be false, since what ran is not what the student sees."""
+        file = self._misread[0]
+        line = self.report.sources[file].partition("\N{REPLACEMENT CHARACTER}")[0].count("\n") + 1
+        return Diagnosis(Cause.NOT_UTF_8, Place(file, line), file)
 
     def _explain(self, found: list[Problem]) -> None:
         report = self.report

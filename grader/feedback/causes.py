@@ -5,6 +5,7 @@ small change to the call or the code makes the cases pass. No hidden case is eve
 """
 
 import re
+from collections.abc import Container
 from functools import cached_property
 from itertools import permutations
 
@@ -33,6 +34,7 @@ _SEEN_ELSEWHERE = (
     Cause.GENERATOR_NOT_RUN,
 )
 _WRONG_IN_THE_RIGHT_WORDS = (Stop.WRONG_ITEM, Stop.NO_SUCH_ITEM, Stop.SAME_STACK, Stop.WRONG_NUMBER)
+_NO_VALUE = (Cause.MISSING_RETURN, Cause.UNSET_NAME)
 _MOST_ARGUMENTS = 5
 _MOST_CONFIRMING_MOVES = 1100
 
@@ -53,6 +55,9 @@ class Diagnostician:
             return Diagnosis(Cause.IGNORES_INPUT)
         if headline.code in (*LOAD_FAILURES, Code.TIME_LIMIT) or not headline.was_run:
             return seen
+        # No edit to the moves explains a total that is made of a value which was never given.
+        if headline.has_wrong_total and (found := self._warned_of(_NO_VALUE)):
+            return found
         found = self._refills() or self._named_as_goal() or self._another_way()
         if not found:
             return self._parameter_order() or self._from_the_code(seen)
@@ -76,6 +81,10 @@ class Diagnostician:
             return None
         has_line = frames and clue.cause is not Cause.BASE_CASE_NOT_REACHED
         return Diagnosis(clue.cause, Place(frames[-1].file, frames[-1].line) if has_line else None, clue.subject)
+
+    def _warned_of(self, causes: Container[Cause] = tuple(Cause)) -> Diagnosis | None:
+        warning = next((each for each in self._problem.warnings if each.cause in causes), None)
+        return Diagnosis(warning.cause, warning.place, warning.subject) if warning else None
 
     @cached_property
     def _evidence(self) -> list[Outcome]:
@@ -175,6 +184,8 @@ class Diagnostician:
         # A step that swaps the stacks back, or a pair of edits, only makes up for the order of the parameters.
         is_plain_repair = repair and repair.is_alone and repair.edit.cause is not Cause.MISSING_STEP
         if not is_plain_repair and (found := self._order_of_parameters(pattern)):
+            return found
+        if not is_plain_repair and (found := self._warned_of()):
             return found
         has_moved = any(outcome.trace for outcome in self._evidence)
         if repair:

@@ -7,7 +7,7 @@ from grader.common.text import counted, printable, shorten
 from grader.core.outcome import LIMITS, LOAD_FAILURES, Outcome
 from grader.core.program import BAD_MOVES, Ending, Place
 from grader.core.report import CaseStatus, Finding, Frame, Report, Severity
-from grader.core.words import Code, Requirement
+from grader.core.words import Cause, Code, Requirement, Stop
 from grader.exercise import description
 from grader.exercise.model import Exercise
 from grader.feedback import hints, wording
@@ -43,6 +43,8 @@ def message(exercise: Exercise, problem: Problem) -> str:
     outcome = problem.outcome
     if problem.clue and problem.clue.detail:
         outcome = outcome._replace(ending=outcome.ending._replace(detail=problem.clue.detail))
+    if problem.diagnosis and problem.diagnosis.cause is Cause.MISSING_RETURN:
+        problem = problem._replace(sentence=wording.missing_return(problem.diagnosis.subject, outcome))
     if outcome.code in LOAD_FAILURES:
         aside = ""
     elif move := _bad_move(outcome):
@@ -128,8 +130,11 @@ def _skipped_statements(exercise: Exercise, outcomes: list[Outcome], files: Mapp
     found = []
     for place, ending in sorted(skipped.items()):
         if (ending.stop, ending.detail) not in costly:
-            text, hint = wording.skipped_statement(exercise, ending)
-            warning = Finding(Code.TOP_LEVEL_CODE, Severity.WARNING, text, hint=hint)
+            if ending.stop is Stop.DOES_NOT_COMPILE:
+                code, (text, hint) = Code.DOES_NOT_COMPILE, wording.does_not_compile(ending)
+            else:
+                code, (text, hint) = Code.TOP_LEVEL_CODE, wording.skipped_statement(exercise, ending)
+            warning = Finding(code, Severity.WARNING, text, hint=hint)
             found.append(_located(warning, (Frame(*place, ""),), files))
     return found
 

@@ -4,6 +4,7 @@ from grader.common.text import plural
 from grader.core.outcome import Outcome
 from grader.core.words import Cause, Stop, Way
 from grader.exercise.model import Exercise
+from grader.feedback import wording
 from grader.feedback.diagnosis import Diagnosis
 from grader.feedback.idle import Blocker, MoveLine
 
@@ -84,11 +85,15 @@ _HINTS = {
         "{Line} runs before the grader's call, and changes something that your function then uses. "
         "What should be set back, or does that line need to run at all?"
     ),
+    Cause.MISSING_RETURN: "What should {subject} give back when it comes to {line}?",
+    Cause.WRONG_FORMAT: "What does each % in the format{on_line} expect, and what is it given?",
     Cause.ODD_CHARACTER: "It may be invisible, or look like another. Was {line} pasted, and can you type it again?",
 }
 
 
 def hint(exercise: Exercise, outcome: Outcome, diagnosis: Diagnosis, names_file: bool) -> str | None:
+    if diagnosis.cause is Cause.NOT_UTF_8:
+        return wording.not_utf_8(diagnosis.subject, exercise.encoding)
     if outcome.ending.stop is Stop.NO_MODULE:
         return "Only Python's standard library, less its graphics, and the files in a submitted folder can be imported."
     if diagnosis.cause not in _HINTS:

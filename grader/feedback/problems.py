@@ -23,6 +23,7 @@ class Problem(NamedTuple):
     output: Output
     """As it was at that moment."""
     clue: Clue | None = None
+    warnings: tuple[Clue, ...] = ()
     needed: str = ""
     sentence: str = ""
     """What happened, if the usual words would not do."""
@@ -56,6 +57,8 @@ def observed(
 ) -> Problem:
     """Lines are too dear to record on every run. `stall` is a record that there already is of this case."""
     outcome = problem.outcome
+    if outcome.ending.stop is Stop.SEVERAL_FILES:
+        return problem._replace(clue=Clue(Cause.TWO_DEFINITIONS))
     if outcome.code in (Code.MISSING_FUNCTION, Code.WRONG_SIGNATURE):
         return _with_mismatch(exercise, inspector, problem)
     if not (watch := _watch_for(problem, is_headline)):
@@ -63,7 +66,7 @@ def observed(
     record = stall if stall and watch.focus is Focus.STALL else inspector.watch(outcome.case, watch)
     if not record:
         return problem
-    problem = problem._replace(clue=record.clue, needed=record.needed)
+    problem = problem._replace(clue=record.clue, warnings=record.warnings, needed=record.needed)
     if outcome.ending.stop in _ABSENT and is_told_by_ending(outcome):
         problem = problem._replace(clue=Clue(Cause.NOT_AVAILABLE))
     if outcome.code is Code.SYNTAX_ERROR or not (links := where.chain(record, record.last)):

@@ -41,6 +41,11 @@ _ENDINGS = {
     Stop.CRASH: "The code brought Python itself to a halt",
     Stop.FORGERY: "The code interfered with the grader's record of the moves",
 }
+_REMEDIES = {
+    "main": "main was left out",
+    "std": "`using namespace std;` was added",
+    "name": "your own name was taken, and not the library's",
+}
 _RULES_OF_ANSWERS = {
     Stop.WRONG_ITEM: "The {nouns} are numbered from 1, the smallest, and only a top one can move.",
     Stop.NO_SUCH_ITEM: "The {nouns} are numbered from 1, the smallest, to n.",
@@ -180,7 +185,7 @@ def _cannot_run(exercise: Exercise, ending: Ending) -> str:
         return f"{subject}({detail}) {misfit}"
     name = detail or next(iter(task.names), "the answer")
     if ending.stop is Stop.SEVERAL_FILES:
-        return f"Several files define {name}: {subject}. Name the one to grade {task.file}"
+        return f"Several files define {name}: {subject}. Keep only one, or name the one to grade {task.file}"
     kind = "class" if name[:1].isupper() and name != task.subject else "function"
     return f"{subject} has no {kind} named {name}" if subject else f"No file defines a {kind} named {name}"
 
@@ -229,7 +234,7 @@ def _rule_of_moving(exercise: Exercise, outcome: Outcome) -> str | None:
 
 def _rule_of_answering(exercise: Exercise, outcome: Outcome) -> str | None:
     task, noun = exercise.task, exercise.item
-    if outcome.code is Code.WRONG_ANSWER and not outcome.ending.code:
+    if outcome.has_wrong_total:
         return description.how_to_total(exercise, outcome.case)
     if template := _RULES_OF_ANSWERS.get(outcome.ending.stop):
         return template.format(noun=noun, nouns=plural(noun), labels=", ".join(exercise.labels))
@@ -251,6 +256,28 @@ def _rule_of_the_goal(exercise: Exercise, outcome: Outcome) -> str:
 
 def near_miss(line: str) -> str:
     return f'The line "{line}" was not counted, since it is not worded as a move must be.'
+
+
+def missing_return(function: str, outcome: Outcome) -> str:
+    """It quotes no value, since there was none."""
+    moves = "The moves reach the goal, but " if outcome.has_wrong_total else ""
+    return f"{moves}{function} came to its end without a `return`, and its result is used"
+
+
+def does_not_compile(ending: Ending) -> tuple[str, str]:
+    """The warning, and its hint."""
+    remedy = _REMEDIES[ending.subject]
+    text = f"The file does not compile as it is, so {remedy}. That costs no marks. The compiler said: {ending.detail}"
+    hint = "Your own compiler will refuse it too. What does this line need?"
+    return text if text.endswith("?") else f"{text.rstrip('.')}.", hint
+
+
+def not_utf_8(file: str, encoding: str) -> str:
+    encodings = f"UTF-8 or {encoding}" if encoding else "UTF-8"
+    return (
+        f"{file} is not saved as {encodings}, so some of its characters could not be read. That may be what is wrong. "
+        "Save it as UTF-8, and check it again."
+    )
 
 
 def skipped_statement(exercise: Exercise, ending: Ending) -> tuple[str, str]:

@@ -142,7 +142,7 @@ class _Grading:
         """Each stage adds to the one before, so that if one fails the rest still stands."""
         from grader.feedback.advice import Adviser  # A plain pass needs none of it.
 
-        adviser = Adviser(self._exercise, report, outcomes, missed, self._inspector_of)
+        adviser = Adviser(self._exercise, report, outcomes, missed, self._inspector_of, self._submission.misread)
         try:
             adviser.advise(replay_steps)
         except Exception as error:

@@ -145,6 +145,8 @@ class Record(NamedTuple):
     """The first in the code that the run used."""
     library: Place | None = None
     """The first import of one that that code depends on."""
+    warnings: tuple[Clue, ...] = ()
+    """What a compiler suspects, in the statements that ran. Any of it may have nothing to do with the failure."""
 
 
 class Edit(NamedTuple):

@@ -1,4 +1,4 @@
-"""Finds a language's code, which is in the package of its name. Whoever uses one imports nothing of another."""
+"""Finds a language's code. Whoever uses one imports nothing of another."""
 
 from collections.abc import Sequence
 from importlib import import_module
@@ -37,4 +37,4 @@ def prepare_for_long_work(language: Language) -> None:
 
 
 def _module(language: Language, name: str) -> ModuleType:
-    return import_module(f"grader.languages.{language.name}.{name}")
+    return import_module(f"grader.languages.{language.package}.{name}")

@@ -11,7 +11,6 @@ from grader.core import points
 from grader.core.report import CaseStatus, Report, Status
 from grader.core.words import Code
 from grader.exercise.document import TEMPLATE
-from grader.exercise.languages import CPP
 from grader.exercise.loading import load_exercise
 from grader.exercise.model import Exercise
 from grader.formats import labels, render
@@ -35,7 +34,7 @@ def bundle(exercise: Exercise) -> bytes:
         name: from_template(f"gradescope/{name}", wheel=wheel_path, ungraded=json.dumps(_ungraded("")))
         for name in ("setup.sh", "run_autograder")
     }
-    if exercise.task.language == CPP:
+    if exercise.task.language.is_compiled:
         from grader.languages.cpp import package
 
         scripts["clang.tgz"] = package.tarball().read_bytes()  # The platform has no npm.
@@ -88,7 +87,7 @@ def main(step: str, root: Path) -> None:
         # The bundle holds no solution to its own exercise, so the sandbox is tried on the one from `grader new`.
         known_good = (
             check(TEMPLATE / "examples" / "passed", TEMPLATE)
-            if exercise.task.language != CPP
+            if not exercise.task.language.is_compiled
             else grade(_ONE_DISK, load_exercise(sizes="1"))
         )
         if known_good.status is not Status.PASSED:

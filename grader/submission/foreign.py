@@ -2,7 +2,7 @@
 
 import re
 
-from grader.exercise.languages import CPP, Language
+from grader.exercise.languages import Language
 
 _BY_CONTENT = {
     b"%PDF-": "a PDF",
@@ -35,8 +35,8 @@ def kind_of_bytes(content: bytes) -> str | None:
 def kind_of_text(text: str, language: Language) -> str | None:
     """Code may quote any other language in a string or a comment, so any sign of the right one wins."""
     patterns = _LANGUAGES
-    if language == CPP:
-        if re.search(r"(?m)^[ \t]*#[ \t]*include\b|\bstd\b|\b(stack|vector)<int>|\bcout\b", text):
+    if language.is_compiled:
+        if re.search(r"(?m)^[ \t]*#[ \t]*include\b|\bstd\b|\b(stack|vector)<int>|\b(cout|printf)\b", text):
             return None
         patterns = {kind: each for kind, each in patterns.items() if kind != "C or C++"} | {
             "Python": r"^def \w+ *\(.*:"

@@ -23,3 +23,5 @@ class Submission(NamedTuple):
     name: str
     files: dict[str, str]
     refusal: Refused | None = None
+    misread: tuple[str, ...] = ()
+    """The files in which some bytes could not be read as text."""

@@ -5,12 +5,12 @@ import os
 import re
 import stat
 from contextlib import suppress
-from functools import partial
+from io import BytesIO
 from pathlib import Path
 from tokenize import detect_encoding
 
 from grader.common.errors import UsageError
-from grader.common.text import listed, printable
+from grader.common.text import is_text_encoding, listed, printable
 from grader.core.words import Code
 from grader.exercise.languages import PYTHON, Language
 from grader.exercise.model import Exercise
@@ -50,7 +50,7 @@ def read_with_imports(path: Path, exercise: Exercise) -> tuple[Submission, dict[
     """An instructor's own file, and also by themselves the files beside it that it imports."""
     if path.is_dir():
         raise UsageError(printable(f"{path} is a folder; give the file that holds the solution"))
-    name, files, refusal = read_submission(path, exercise)
+    name, files, refusal, _ = read_submission(path, exercise)
     if refusal:
         raise UsageError(refusal.message)
     name, text = next(iter(files.items()))
@@ -68,7 +68,7 @@ def read_with_imports(path: Path, exercise: Exercise) -> tuple[Submission, dict[
 def assemble(name: str, files: list[tuple[str, File]], exercise: Exercise, *, are_named: bool = False) -> Submission:
     """Each file comes with its path from the top of the submission."""
     try:
-        return Submission(printable(name), _read_sources(own_files(files, exercise), exercise, are_named))
+        return _read_sources(own_files(files, exercise), exercise, are_named)._replace(name=printable(name))
     except Refused as refusal:
         return Submission(printable(name), {}, refusal)
 
@@ -84,10 +84,10 @@ def own_files(files: list[tuple[str, File]], exercise: Exercise) -> list[tuple[s
 
 def source_name(path: str) -> str:
     """Notepad and some mail programs save hanoi.py as hanoi.py.txt."""
-    return printable(path[:-4] if path.lower().endswith((".py.txt", ".cpp.txt")) else path)
+    return printable(path[:-4] if path.lower().endswith((".py.txt", ".cpp.txt", ".c.txt")) else path)
 
 
-def _read_sources(files: list[tuple[str, File]], exercise: Exercise, are_named: bool) -> dict[str, str]:
+def _read_sources(files: list[tuple[str, File]], exercise: Exercise, are_named: bool) -> Submission:
     limits = exercise.limits
     language = exercise.task.language_for(path for path, _ in files)
     sources = sorted((pair for pair in files if are_named or language.is_code(pair[0])), key=lambda pair: pair[0])
@@ -100,20 +100,20 @@ def _read_sources(files: list[tuple[str, File]], exercise: Exercise, are_named: 
             f"The submission has {len(sources):,} {language.title} files; the limit is {limits.source_files:,}.",
         )
     texts: dict[str, str] = {}
-    unreadable = []
+    unreadable, misread = [], []
     room, notebook_room = limits.source_kb * 1000, MOST_NOTEBOOK_BYTES
     for path, file in sources:
         most = max(notebook_room, room)
         if file.size > most or len(content := file.read(most + 1)) > most:
             raise _too_large(path, most // 1000 if path.lower().endswith(".ipynb") else limits.source_kb)
         is_notebook = language == PYTHON and notebooks.is_notebook(path, content[:2000])
-        found = {}
+        found, is_whole = {}, True
         try:
             if is_notebook:
                 notebook_room -= len(content)
                 found = {name: _normalised(text) for name, text in notebooks.read_notebook(path, content).items()}
             elif len(content) <= room or foreign.kind_of_bytes(content):
-                found = {path: decode(path, content, language)}
+                found[path], is_whole = _decoded(path, content, language, exercise.encoding)
             else:
                 room = -1
         except Refused as refusal:
@@ -127,37 +127,50 @@ def _read_sources(files: list[tuple[str, File]], exercise: Exercise, are_named: 
             while name in texts:  # Both hanoi.py and hanoi.py.txt, or one name twice in an archive.
                 name = f"again/{name}"
             texts[name] = text
+            if not is_whole:
+                misread.append(name)
     # A stray file that cannot be read is no reason to refuse the rest.
     for path, why in unreadable:
         if not texts or path.lower() == exercise.task.file.lower():
             raise why
-    return texts
+    return Submission("", texts, misread=tuple(misread))
 
 
 def _too_large(path: str, kilobytes: int) -> Refused:
     return Refused(Code.SOURCE_LIMIT, f"With {path}, the submission is larger than the limit of {kilobytes:,} kB.")
 
 
-def decode(path: str, content: bytes, language: Language) -> str:
+def _decoded(path: str, content: bytes, language: Language, encoding: str) -> tuple[str, bool]:
+    """The text, and whether every byte of it could be read."""
     if not (kind := foreign.kind_of_bytes(content)):
-        text = _as_text(path, content)
+        text, is_whole = _as_text(path, content, language, encoding)
         if not (kind := foreign.kind_of_text(text, language)):
-            return text
+            return _normalised(text), is_whole
     advice = f"Send the code as plain text in a {language.suffixes[0]} file."
     raise Refused(Code.UNREADABLE, f"{path} is {kind}, not {language.title} source. {advice}")
 
 
-def _as_text(path: str, content: bytes) -> str:
-    """As Python would, except that UTF-16, and a stray byte in a comment or a string, are let pass."""
+def _as_text(path: str, content: bytes, language: Language, encoding: str) -> tuple[str, bool]:
+    """In the encoding that the file states, or else as UTF-8; or failing that in the exercise's `encoding`."""
     if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return _normalised(content.decode("utf-16", "replace"))
+        return content.decode("utf-16", "replace"), True
     if b"\0" in content:
         raise Refused(Code.UNREADABLE, f"{path} is a binary file, not source code.")
-    first_lines = (line.decode(errors="ignore").encode() for line in content[:1000].splitlines(keepends=True))
-    with suppress(SyntaxError, LookupError, UnicodeError):
-        encoding, _ = detect_encoding(partial(next, first_lines, b""))
-        if codecs.lookup(encoding).name not in ("idna", "punycode"):  # No editor saves these, and they are slow.
-            return _normalised(content.decode(encoding, "replace"))
+    has_coding_line = language == PYTHON and not content.startswith(codecs.BOM_UTF8)
+    stated = _coding_line(path, content) if has_coding_line else "utf-8-sig"
+    for each in (stated, encoding or stated):
+        with suppress(UnicodeError):
+            return content.decode(each), True
+    return content.decode(stated, "replace"), False
+
+
+def _coding_line(path: str, content: bytes) -> str:
+    """UTF-8 if there is none."""
+    ascii_only = content[:1000].decode("ascii", "ignore").encode()
+    with suppress(SyntaxError):
+        encoding, _ = detect_encoding(BytesIO(ascii_only).readline)
+        if is_text_encoding(encoding):
+            return encoding
     raise Refused(Code.UNREADABLE, f"{path} has a coding line that does not fit it; remove it, and save as UTF-8.")
 
 

@@ -39,7 +39,10 @@ SCRIPT = ROOT / "tests/cases/cpp/printed/exercise.yaml"
 
 
 def cpp(files, on=None, **options):
-    return graded({"solution.cpp": files} if isinstance(files, str) else files, on, **options)
+    """Each file is given `using namespace std;`, on its first line if that can be done."""
+    files = {"solution.cpp": files} if isinstance(files, str) else files
+    using = {name: "using namespace std;" + ("\n" if text.startswith("#") else "") for name, text in files.items()}
+    return graded({name: using[name] + text for name, text in files.items()}, on, **options)
 
 
 def before(body, top=""):
@@ -55,9 +58,7 @@ def summary(report):
 
 CORRECT = {
     "names that the library has too": "int count, time, y1, size, data; int index[3];\n" + RIGHT,
-    "a qualified name without using": "#include <stack>\nvoid f() { std::string s; }\n" + RIGHT,
-    "a main that does not compile": RIGHT + "int main() { nonsense here }",
-    "void main": RIGHT + "void main() { nonsense; }",
+    "void main": RIGHT + "void main() { return; }",
     "main with no type": RIGHT + "main() { return 0; }",
     "what GCC takes": before(
         "int a[n + 1] = {0}; char block = '█'; cout << powl(2, n) << __gcd(n, 4); P p[2]; sort(p, p + 2); big[n][n]++;",
@@ -361,10 +362,10 @@ def test_neither_the_compiler_nor_the_code_reaches_the_host(tmp_path, monkeypatc
     for line in (f'#include "{secret}"', '#include "../secret.h"', f'char c[] = {{\n#embed "{secret}"\n}};'):
         assert "not found" in cpp(f"{line}\n{RIGHT}").headline.message
     assert cpp(f'asm(".incbin \\"{secret}\\"");\n{RIGHT}').status == "not-run"
-    body = f'assert(!fopen("{secret}", "r") && !fopen("made", "w") && !getenv("SECRET")); system("touch made");'
+    body = f'assert(!fopen("{secret}", "r") && fopen("made", "w") && !getenv("SECRET")); system("touch made");'
     assert cpp(before(body, f'#if __has_include("{secret}")\n#error\n#endif\n')).score == 30
-    own_import = '__attribute__((import_module("wasi_snapshot_preview1"), import_name("sched_yield"))) int call();'
-    assert cpp(before("call();", own_import)).headline.code == "exception"
+    own_import = '__attribute__((import_module("wasi_snapshot_preview1"), import_name("sock_shutdown"))) int call();'
+    assert "something that is not here" in cpp(before("call();", own_import)).headline.message
     assert [path.name for path in tmp_path.iterdir()] == ["secret.h"]
 
 

@@ -258,3 +258,35 @@ def test_wrong_code_is_explained_without_what_its_demo_added(tmp_path):
     source = "out = []\ndef f(n):\n    out.append(('A', 'B'))\n    return out\nf(1)"
     returning = variant(tmp_path, "call: f(n)\nsizes: 1\nanswer: {by: returning, labels: [A, B, C]}")
     assert graded(source, returning).headline.code == "wrong-final-state"
+
+
+NAMING = correct_after("assert '表' == '\\u8868'")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        NAMING.encode("gbk"),
+        NAMING.encode(),
+        NAMING.encode("utf-16"),
+        f"# 表\n# coding: shift_jis\n{NAMING}".encode("shift_jis"),
+        f"# coding: utf-8\n{NAMING}".encode("gbk"),
+    ],
+    ids=["the exercise's", "utf-8", "utf-16", "its own coding line", "a coding line that is untrue"],
+)
+def test_the_exercises_encoding_is_for_files_that_are_in_no_other(tmp_path, content):
+    on = variant(tmp_path, "sizes: 1-3\nencoding: gbk")
+    assert check(write(tmp_path, {"a.py": content}) / "a.py", on).score == 30
+
+
+def test_only_a_file_that_could_not_be_read_has_that_cause(tmp_path):
+    write(tmp_path, {"a.py": NAMING.encode("gbk"), "b.py": f"# \N{REPLACEMENT CHARACTER}\n{WRONG}"})
+    headline = check(tmp_path / "a.py", exercise(sizes="1-3")).headline
+    assert (headline.cause, headline.cause_line) == ("not-utf-8", 2)
+    assert check(tmp_path / "b.py", exercise(sizes="1-3")).headline.cause == "wrong-stacks-in-call"
+
+
+@pytest.mark.parametrize("encoding", ["klingon", "base64", "utf-16", "idna", "''"])
+def test_an_encoding_that_no_file_is_in_is_refused(tmp_path, encoding):
+    with pytest.raises(UsageError, match=r"line 3.*no encoding"):
+        variant(tmp_path, f"encoding: {encoding}")

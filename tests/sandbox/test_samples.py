@@ -33,7 +33,8 @@ def listed(value):
 
 
 @pytest.mark.parametrize(
-    "name", [pytest.param(name, marks=[pytest.mark.cpp] * name.startswith("cpp/")) for name in SAMPLES]
+    "name",
+    [pytest.param(name, marks=[pytest.mark.cpp] * name.startswith(("cpp/", "as-compiled/"))) for name in SAMPLES],
 )
 def test_a_sample_gets_what_is_expected_of_it(name):
     expected = dict(SAMPLES[name])

@@ -4,7 +4,7 @@ import re
 from html.parser import HTMLParser
 from textwrap import dedent
 
-from grader.exercise.languages import CPP, Language
+from grader.exercise.languages import Language
 
 STEM = "typed-text"
 MOST_BYTES = 2 * 2**20
@@ -18,7 +18,7 @@ _FIRST_CPP = re.compile(r"(?m)^[ \t]*(?:#|//|/\*|(?:using|void|int|static|const|
 
 def code_in(text: str, language: Language) -> str | None:
     """The code in a page or in plain text, without the heading or greeting above it. None for mere prose."""
-    function, first = (_CPP_FUNCTION, _FIRST_CPP) if language == CPP else (_FUNCTION, _FIRST_CODE)
+    function, first = (_CPP_FUNCTION, _FIRST_CPP) if language.is_compiled else (_FUNCTION, _FIRST_CODE)
     if re.search(r"(?i)<(p|pre|div|br|body)[ />]", text):
         page = _Page()
         page.feed(text)

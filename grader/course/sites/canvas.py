@@ -1,5 +1,6 @@
 """Canvas: a flat zip of `<name>[_LATE]_<user id>_<file id>_<file name>`."""
 
+import codecs
 import io
 import json
 import re
@@ -12,9 +13,9 @@ from grader.course.names import is_about_the_work, personal_words, squeezed, wor
 from grader.course.sheet.form import Form, Grid
 from grader.course.sites.site import Feedback, Likeness, Moment, Part, Role, Sender, Site, Undeliverable
 from grader.exercise.languages import language_of
-from grader.submission.model import Refused
+from grader.submission import foreign
 from grader.submission.notebooks import is_notebook
-from grader.submission.reading import MOST_NOTEBOOK_BYTES, decode
+from grader.submission.reading import MOST_NOTEBOOK_BYTES
 from grader.submission.tree import File, Folder, Node, is_source
 
 _NUMBER = r"[1-9][0-9]{0,19}"
@@ -177,8 +178,11 @@ def _with_comments(kind: str, file: File, feedback: Feedback) -> bytes:
             comments = "".join(
                 f"{language.comment} {line}".rstrip() + "\n" for line in ["Feedback", "", *feedback.text.splitlines()]
             )
-            return f"{decode(file.name, content, language).rstrip()}\n\n\n{comments}".encode()
-        except (Refused, ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+                content = content.decode("utf-16").encode()
+            if b"\0" not in content and not foreign.kind_of_bytes(content):
+                return content.rstrip() + f"\n\n\n{comments}".encode()  # Their own bytes, in whatever encoding.
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             pass
     raise Undeliverable(f"Canvas would hand it back as {file.name}, and that kind of file cannot hold it")
 

@@ -1,11 +1,16 @@
 """One run of the compiler or the linker, under limits. To reach a limit is a Refused, and a crash a GraderError."""
 
+import posixpath
+from enum import Enum
+from typing import NamedTuple
+
 from grader.common.errors import GraderError
 from grader.common.text import printable
 from grader.core.words import Code, Stop
-from grader.languages.cpp import toolchain
-from grader.languages.cpp.diagnostics import UNIT
-from grader.languages.cpp.sources import ALIASES
+from grader.exercise.model import Task
+from grader.languages.cpp import diagnostics, harness, tokens, toolchain
+from grader.languages.cpp.diagnostics import UNIT, Diagnostic
+from grader.languages.cpp.unit import Unit
 from grader.sandbox.machine import Deadline
 from grader.sandbox.wasmtime.command import Finished
 from grader.sandbox.wasmtime.module import Module, Unfit
@@ -15,62 +20,145 @@ from grader.submission.model import Refused
 _FUEL = 60_000_000_000
 _MOST_MODULE_BYTES = 16 * 2**20
 _OBJECT, _MODULE = "/build/unit.o", "/build/out.wasm"
-_OPTIMISED = ("-O1", "-fno-optimize-sibling-calls")  # Endless recursion must not turn into an endless loop.
+_ALIASES = "/alias/in/here"  # It is deep, to leave room for an include that begins with `../`.
+_DIAGNOSTICS = (
+    *("-ferror-limit", "50", "-fspell-checking-limit=3", "-fshow-overloads=best"),
+    *("-fdiagnostics-print-source-range-info", "-fno-diagnostics-use-presumed-location"),
+    # None is an error, and only those are given that something is made of.
+    *("-Wreturn-type", "-Wno-return-mismatch", "-Wformat", "-Wformat-non-iso", "-Wuninitialized", "-Wparentheses"),
+    *("-Wno-error=parentheses", "-H", "-fshow-skipped-includes"),
+)
 _LINK = (
     *("wasm-ld", "--threads=1", "--no-entry", "--strip-all", "--allow-multiple-definition", "-O0"),
-    *("--stack-first", "-z", f"stack-size={8 * 2**20}"),
+    *("--stack-first", "-z", f"stack-size={8 * 2**20}", "--wrap=malloc"),
     *("--export=grader_run", "--export=grader_shared", "--export=__stack_pointer"),
-    # The grader's own come before the student's, since the first of two definitions wins.
-    *(f"/grader/{name}.o" for name in (*toolchain.RUNTIME, "tag")),
 )
+# The first of two definitions wins, so the student's objects come before these.
 _LIBRARIES = (
+    *(f"/grader/{name}.o" for name in (*toolchain.RUNTIME, "tag")),
     *(
         f"/usr/lib/wasm32-wasip1/{name}"
-        for name in ("crt1-reactor.o", "libc++.a", "libc++abi.a", "libc-printscan-long-double.a", "libc.a")
+        for name in (
+            *("crt1-reactor.o", "libc++.a", "libc++abi.a", "libc-printscan-long-double.a", "libc.a", "libsetjmp.a"),
+            *("libwasi-emulated-signal.a", "libwasi-emulated-getpid.a", "libwasi-emulated-process-clocks.a"),
+        )
     ),
     "/usr/lib/wasm32-unknown-wasip1/libclang_rt.builtins.a",
 )
 
 
-class Rejected(Exception):
-    """The compiler or the linker found an error."""
-
-    def __init__(self, said: str) -> None:
-        self.said = said
-
-
-def compile_unit(
-    files: dict[str, bytes], standard: int, deadline: Deadline, *, as_tree: bool, is_optimised: bool
-) -> bytes:
-    """The file at UNIT, as an object or as its syntax tree. Raises Rejected."""
-    action = ("-ast-dump=json",) if as_tree else (*toolchain.CHECKED, "-emit-obj", "-o", _OBJECT)
-    options = (*(_OPTIMISED if is_optimised else ()), "-fdelayed-template-parsing", "-idirafter", ALIASES)
-    done = _run((*toolchain.COMPILE, *toolchain.precompiled(standard), *options, *action, UNIT), files, deadline)
-    return bytes(done.written["stdout" if as_tree else _OBJECT])
+class Target(Enum):
+    OBJECT = (*toolchain.CHECKED, "-emit-obj", "-o", _OBJECT)
+    # Endless recursion must not turn into an endless loop.
+    OPTIMISED = ("-O1", "-fno-optimize-sibling-calls", *toolchain.CHECKED, "-emit-obj", "-o", _OBJECT)
+    TREE = ("-ast-dump=json",)
 
 
-def link(objects: list[bytes], deadline: Deadline) -> Module:
-    """Raises Rejected."""
-    files = {f"/build/{number}.o": each for number, each in enumerate(objects)}
-    wasm = _run((*_LINK, *files, *_LIBRARIES, "-o", _MODULE), files, deadline).written[_MODULE]
-    if len(wasm) > _MOST_MODULE_BYTES:
-        raise Refused(Code.SOURCE_LIMIT, f"The compiled program is larger than {_MOST_MODULE_BYTES // 2**20} MB.")
-    try:
-        return Module(bytes(wasm))
-    except Unfit as why:
-        raise GraderError(f"the compiled program cannot be loaded ({printable(str(why))})") from None
+class Compiled(NamedTuple):
+    unit: Unit
+    content: bytes
+    """The object, unless there are errors. A syntax tree is written even then."""
+    errors: list[Diagnostic]
+    warnings: list[Diagnostic]
+    included: frozenset[str]
+    """The paths of the files that it includes, directly or not. For C++, those of the library are among them."""
 
 
-def _run(words: tuple[str, ...], files: dict[str, bytes], deadline: Deadline) -> Finished:
-    done = toolchain.run(words, tuple(files.items()), _FUEL, deadline)
-    said = done.written["stderr"].decode(errors="replace")
-    # A compiler that finds a fault in itself says so. One whose stack is full cannot.
-    if done.stop in (Stop.FUEL, Stop.MEMORY, Stop.RECURSION) or (done.stop is Stop.CRASH and not said):
-        what = "time" if done.stop is Stop.FUEL else "memory"
-        advice = "Look for a template or a macro that grows without end, deep nesting, or a huge global array."
-        raise Refused(Code.SOURCE_LIMIT, f"Compiling the code took far too much {what}, and was stopped. {advice}")
-    if done.stop is not Stop.EXIT:
-        raise GraderError(f"the C++ compiler crashed ({printable(' '.join(said.split())[:200])})")
-    if done.status:
-        raise Rejected(said)
-    return done
+class Symbols(NamedTuple):
+    """Of one object."""
+
+    used: set[str]
+    defined: set[str]
+    sole: set[str]
+    """Those that no other object may define too, as it may an inline function."""
+    functions: set[str]
+    """Those of the last that are functions."""
+
+
+class Linked(NamedTuple):
+    module: Module | None
+    said: str
+
+
+class Compiler:
+    def __init__(self, task: Task, deadline: Deadline) -> None:
+        self._task = task
+        self._deadline = deadline
+
+    def compile(self, unit: Unit, target: Target = Target.OBJECT) -> Compiled:
+        files = unit.texts | {UNIT: harness.around(unit, self._task).encode()}
+        for name, path in unit.aliases:
+            files[posixpath.normpath(f"{_ALIASES}/{name}")] = f"#include <{path}>\n".encode() if path else b""
+        words = (*toolchain.COMPILE, *_DIAGNOSTICS, *_language(unit), "-I", _ALIASES, *target.value, UNIT)
+        done, said = self._run(words, files)
+        found = diagnostics.read(said)
+        errors = [each for each in found if each.is_error]
+        if done.status and not errors:
+            raise GraderError(f"the compiler failed ({_briefly(said)})")
+        content = bytes(done.written.get("stdout" if target is Target.TREE else _OBJECT, b""))
+        included = frozenset(diagnostics.included(said) - {unit.path})
+        return Compiled(unit, content, errors, [each for each in found if not each.is_error], included)
+
+    def tokens(self, unit: Unit, path: str) -> list[tokens.Token]:
+        words = ("clang", "-cc1", "-x", "c" if unit.is_c else "c++", "-dump-raw-tokens", tokens.PATH)
+        _, said = self._run(words, {tokens.PATH: unit.texts[path]})
+        return tokens.read(said, unit.texts[path])
+
+    def symbols(self, objects: list[Compiled]) -> list[Symbols]:
+        files = _numbered(objects)
+        done, _ = self._run(("nm", "--demangle", "--print-file-name", "--portability", *files), files)
+        found = {path: Symbols(set(), set(), set(), set()) for path in files}
+        for line in done.written["stdout"].decode(errors="replace").splitlines():
+            path, _, entry = line.partition(": ")
+            if path not in found or entry.count(" ") < 3:
+                continue
+            name, kind, _, _ = entry.rsplit(" ", 3)
+            if kind == "U":
+                found[path].used.add(name)
+            elif kind.isupper() or name.startswith("_GLOBAL__"):
+                found[path].defined.add(name)
+            if kind in "TD":
+                found[path].sole.add(name)
+            if kind == "T":
+                found[path].functions.add(name)
+        return list(found.values())
+
+    def link(self, objects: list[Compiled]) -> Linked:
+        files = _numbered(objects)
+        done, said = self._run((*_LINK, *files, *_LIBRARIES, "-o", _MODULE), files)
+        if done.status:
+            return Linked(None, said)
+        if len(done.written[_MODULE]) > _MOST_MODULE_BYTES:
+            raise Refused(Code.SOURCE_LIMIT, f"The compiled program is larger than {_MOST_MODULE_BYTES // 2**20} MB.")
+        try:
+            return Linked(Module(bytes(done.written[_MODULE])), said)
+        except Unfit as why:
+            raise GraderError(f"the compiled program cannot be loaded ({printable(str(why))})") from None
+
+    def _run(self, words: tuple[str, ...], files: dict[str, bytes]) -> tuple[Finished, str]:
+        done = toolchain.run(words, tuple(files.items()), _FUEL, self._deadline)
+        said = done.written["stderr"].decode(errors="replace")
+        # A compiler that finds a fault in itself says so. One whose stack is full cannot.
+        is_silent_crash = done.stop is Stop.CRASH and not diagnostics.other_lines(said)
+        if done.stop in (Stop.FUEL, Stop.MEMORY, Stop.RECURSION) or is_silent_crash:
+            what = "time" if done.stop is Stop.FUEL else "memory"
+            advice = "Look for a template or a macro that grows without end, deep nesting, or a huge global array."
+            raise Refused(Code.SOURCE_LIMIT, f"Compiling the code took far too much {what}, and was stopped. {advice}")
+        if done.stop is not Stop.EXIT:
+            raise GraderError(f"the compiler crashed ({_briefly(said)})")
+        return done, said
+
+
+def _language(unit: Unit) -> tuple[str, ...]:
+    if not unit.is_c:
+        options = "-fdelayed-template-parsing", "-Werror=return-mismatch", "-sys-header-deps"
+        return *toolchain.precompiled(unit.standard), *options
+    return *toolchain.C, "-Wimplicit-function-declaration", "-Wno-error=implicit-function-declaration"
+
+
+def _numbered(objects: list[Compiled]) -> dict[str, bytes]:
+    return {f"/build/{number}.o": each.content for number, each in enumerate(objects)}
+
+
+def _briefly(said: str) -> str:
+    return printable(" ".join(diagnostics.other_lines(said).split())[:200])

@@ -1,63 +1,97 @@
-"""Reads what the compiler says, and what can be done about it."""
+"""Reads what the compiler says."""
 
+import posixpath
 import re
-from collections.abc import Container, Mapping
+from collections.abc import Container
 from typing import NamedTuple
 
-from grader.common.errors import GraderError
-from grader.common.text import printable, shorten
-
 UNIT = "/build/unit.cpp"
-_DIAGNOSTIC = re.compile(r"(?m)^(?:In file included from )?(.+?):(\d+):(?:\d+: (?:fatal )?(error|note): (.*))?$")
-_LEADS_TO_IT = re.compile("requested here|required here|to match").search
-_ZEROED = r"(\w+)((?:\s*\[[^\]]*\])+)\s*=?\s*\{[\s{]*(?:0|false|NULL|nullptr)?[\s}]*\}\s*;"
-# GCC accepts these. For each: the error, what to look for in its line, and what clang takes instead.
-_RESPELLINGS = (
-    ("variable-sized object may not be initialized", _ZEROED, r"\1\2; __builtin_memset(\1, 0, sizeof \1);"),
-    ("character too large", r"'[^\x00-\x7f]+'", "'#'"),
+_LINE = re.compile(
+    r"(?m)^(?:In file included from )?(?P<path>/.+?):(?P<line>\d+):"
+    r"(?:(?P<column>\d+):(?P<ranges>(?:\{[\d:-]+\})*):? (?:fatal )?(?P<level>error|warning|note): (?P<message>.*))?$"
 )
+_INCLUDED = re.compile(r"(?m)^\.+ (/.+)$")
+_RANGE = re.compile(r"(\d+):(\d+)-(\d+):(\d+)")
+_FLAG = re.compile(r" \[(?:-Werror,)?-W([\w+-]+)\]$")
+_LEADS_TO_IT = re.compile("requested here|required here|to match").search
 
 
-class Error(NamedTuple):
+class Location(NamedTuple):
+    path: str
+    """As the compiler sees it."""
+    line: int
+    column: int
+    """In bytes, from 1."""
+
+    @property
+    def is_in_library(self) -> bool:
+        return self.path.startswith(("/usr/", "/grader/"))
+
+
+class Note(NamedTuple):
+    location: Location
     message: str
-    file: str | None = None
-    """None unless it is in the student's files or the course's."""
-    line: int = 0
+
+
+class Diagnostic(NamedTuple):
+    is_error: bool
+    location: Location
+    message: str
+    flag: str
+    """The name of the warning that it is, if any."""
+    ranges: list[tuple[Location, Location]]
+    """What the compiler would underline."""
+    notes: list[Note]
+    included_from: list[Location]
+    """The innermost first."""
 
     @property
-    def is_a_clash(self) -> bool:
-        return bool(re.search("ambiguous|redefinition|redeclar|conflict|different|cannot be overloaded", self.message))
+    def is_about_the_call(self) -> bool:
+        """Whether it is in the grader's own call, which comes after the student's file."""
+        return self.location.path == UNIT or self.location.path.startswith("/grader/calling")
 
     @property
-    def is_an_unknown_name(self) -> bool:
-        return bool(re.search("undeclared|no template named|unknown type name", self.message))
+    def involves_library(self) -> bool:
+        return self.location.is_in_library or any(note.location.is_in_library for note in self.notes)
 
-    def plainly(self, line: str) -> str:
-        plain = re.sub(r" \(aka '[^']*'\)|__2::|__student::|__(?=main)", "", self.message)
-        if "'void'" in plain and (pop := re.search(r"\bpop(_back)?\s*\(", line)):
-            plain = f"in C++, {pop[0]}) gives nothing back; it is {'back' if pop[1] else 'top'}() that gives the item"
-        return printable(shorten(plain, 300))
-
-    def respelt(self, line: str) -> str:
-        ways = ((pattern, new) for said, pattern, new in _RESPELLINGS if said in self.message)
-        return next((re.sub(pattern, new, line) for pattern, new in ways), line)
+    def location_among(self, paths: Container[str]) -> Location | None:
+        """Its own; or for one that is inside a header, the line that led there."""
+        leading = [note.location for note in self.notes if _LEADS_TO_IT(note.message)]
+        # The brace that was never closed says more than the end of the file does.
+        is_unclosed = self.message.startswith("expected '}'")
+        ordered = [*leading, self.location] if is_unclosed else [self.location, *leading]
+        return next((each for each in (*ordered, *self.included_from) if each.path in paths), None)
 
 
-def first_error(said: str, names: Mapping[str, str], own: Container[str]) -> Error:
-    """One inside a header is put at the student's line that led to it. `names` are by the compiler's paths."""
-    found = _DIAGNOSTIC.findall(said)
-    first = next((place for place, each in enumerate(found) if each[2] == "error"), None)
-    if first is None:
-        raise GraderError(f"the C++ compiler failed ({printable(' '.join(said.split())[:200])})")
-    path, _, _, message = found[first]
-    if path.startswith("/grader/calling") or (path == UNIT and not message.startswith("expected")):
-        return Error(message)
-    notes = (each for each in found[first + 1 :] if each[2] == "note" and _LEADS_TO_IT(each[3]))
-    places = [
-        (names[each[0]], int(each[1])) for each in (found[first], *notes, *found[:first][::-1]) if each[0] in names
-    ]
-    if path not in names:
-        places = [place for place in places if place[0] in own] or places
-    # The brace that was never closed says more than the end of the file does.
-    is_unclosed = message.startswith("expected '}'") and path in names and len(places) > 1
-    return Error(message, *places[is_unclosed]) if places else Error(message)
+def read(said: str) -> list[Diagnostic]:
+    found: list[Diagnostic] = []
+    included_from: list[Location] = []
+    for match in _LINE.finditer(said):
+        location = Location(match["path"], int(match["line"]), int(match["column"] or 1))
+        if not match["level"]:
+            included_from.insert(0, location)
+            continue
+        if match["level"] != "note":
+            found.append(_diagnostic(match, location, included_from))
+        elif found:
+            found[-1].notes.append(Note(location, match["message"]))
+        included_from = []
+    return found
+
+
+def _diagnostic(match: re.Match[str], location: Location, included_from: list[Location]) -> Diagnostic:
+    ranges = []
+    for numbers in _RANGE.findall(match["ranges"]):
+        line, column, last_line, end_column = map(int, numbers)
+        ranges.append((Location(location.path, line, column), Location(location.path, last_line, end_column)))
+    flag = _FLAG.search(match["message"])
+    message = _FLAG.sub("", match["message"])
+    return Diagnostic(match["level"] == "error", location, message, flag[1] if flag else "", ranges, [], included_from)
+
+
+def included(said: str) -> set[str]:
+    return set(map(posixpath.normpath, _INCLUDED.findall(said)))
+
+
+def other_lines(said: str) -> str:
+    return _INCLUDED.sub("", _LINE.sub("", said)).strip()

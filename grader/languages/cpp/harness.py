@@ -1,27 +1,15 @@
 """The code around a student's file. Every name in it is reserved, so that no macro of theirs can change it."""
 
-import re
 from collections.abc import Iterable, Iterator
 from itertools import product
-from typing import NamedTuple
 
 from grader.exercise.model import Task
 from grader.exercise.terms import Expression, Term
+from grader.languages.cpp.unit import RENAMED, Unit
 
 _STACK_KINDS = ("Stacks", "Vectors", "Pointers<::__grader::Stacks>", "Pointers<::__grader::Vectors>")
 _TEXT_KINDS = ("Characters", "Literals", "Strings")
-_SCRIPT = "::__grader::run_script([](auto... __words) -> decltype(__main(__words...)) { return __main(__words...); });"
-_LIBRARY_INCLUDE = re.compile(r"(?m)^[ \t]*#[ \t]*include[ \t]*(<[\w./+-]+>)").findall
-
-
-class Manner(NamedTuple):
-    """Ways to let pass what the grader's own set-up, or a beginner's habits, would make an error."""
-
-    uses_std: bool
-    is_in_namespace: bool = False
-    """For a global such as `count`, which the library has too. This breaks `::count`, so it is not tried first."""
-    compiles_main: bool = False
-    standard: int = 17
+_SYSTEM = ("ONLINE_JUDGE", "__linux__", "__unix__")
 
 
 def given(expression: Expression) -> Iterator[Expression]:
@@ -60,32 +48,39 @@ def written(expression: Expression, arguments: Iterator[str]) -> str:
     return next(arguments)
 
 
-def unit(path: str, texts: list[str], task: Task, manner: Manner, *, with_call: bool) -> str:
-    """`texts` are the file's own, and then those that it may include."""
-    lines = ["using namespace std;"] * manner.uses_std
-    if manner.is_in_namespace:
-        names = dict.fromkeys(name for text in texts for name in _LIBRARY_INCLUDE(text))
-        lines += [f"#if __has_include({name})\n#include {name}\n#endif" for name in names]
-        lines.append("namespace __student {")
-    lines += ["inline int __nothing() { return 0; }", _main_macro(texts[0], task, manner), f'#include "{path}"']
-    if with_call:
-        lines.append(f"static void __call() {{ {_call(task) if task.call else _SCRIPT} }}")
-    lines += ["}"] * manner.is_in_namespace
-    if with_call:
-        lines.append(f"void __grader::call_student() {{ {'::__student' * manner.is_in_namespace}::__call(); }}")
+def around(unit: Unit, task: Task) -> str:
+    """The file that the compiler is given."""
+    lines = [f"#define {name} 1" for name in _SYSTEM]
+    if unit.is_c:
+        lines.append("#include <calling_c.h>")
+    if unit.has_library:
+        lines.append("#include <library.h>")
+    lines += [f"#include <{header}>" for header in unit.early_headers]
+    if unit.uses_std:
+        lines.append("using namespace std;")
+    for name in unit.renamed:
+        lines += [f"#undef {name}", f"#define {name} {RENAMED}{name}"]
+    lines += [f"#define {name} {meaning}" for name, meaning in unit.synonyms]
+    lines.append(f'#include "{unit.path}"')
+    if unit.has_call:
+        lines.append(_in_c(unit, task) if unit.is_c else _in_cpp(task))
     return "\n".join(lines) + "\n"
 
 
-def _main_macro(text: str, task: Task, manner: Manner) -> str:
-    """Unless it is the answer, `main` becomes a template that is never used, so that not even its errors matter."""
-    result = "int " * bool(re.search(r"(?m)^main[ \t]*\(", text) and not re.search(r"\b(int|void)\s+main\b", text))
-    is_void = bool(re.search(r"\bvoid\s+(_t)?main\b", text))
-    if manner.compiles_main or (is_void and not task.call):
-        return f"#define main {result}__main"
-    if is_void:
-        return "#define main(...) __unused(); template <class = void> void __main(__VA_ARGS__)"
-    head = "template <class = void> int" if task.call else "::__grader::Status"
-    return f"#define main(...) {result}__nothing(); {head} __main(__VA_ARGS__)"
+def _in_cpp(task: Task) -> str:
+    return f"void __grader_call() {{ {_call(task) if task.call else '::__grader::run_script(main);'} }}"
+
+
+def _in_c(unit: Unit, task: Task) -> str:
+    if not task.call:
+        return "__attribute__((optnone, noinline)) void __grader_call(void) { __grader_run(main); }"
+    arguments = list(given(task.call.tree))
+    text = "__grader_text({})" if unit.passes_texts or not are_letters(arguments) else "*__grader_text({})"
+    forms = [text if kind_of(each) == "text" else "__grader_number({})" for each in arguments]
+    values = ", ".join(form.format(place) for place, form in enumerate(forms))
+    # In brackets, the function must have been declared.
+    body = f"__grader_make(({task.call.function})({values}));"
+    return f'#pragma clang diagnostic error "-Wint-conversion"\nvoid __grader_call(void) {{ {body} }}'
 
 
 def _call(task: Task) -> str:

@@ -1,4 +1,4 @@
-"""Facts about a C++ submission. They take two more runs of the compiler: for its syntax tree, and a watched build."""
+"""Facts about a C or C++ submission. They take two more runs of the compiler: a syntax tree, and a watched build."""
 
 from functools import cached_property
 from typing import NamedTuple
@@ -9,10 +9,10 @@ from grader.core.program import Ending, Place
 from grader.core.puzzle import Case
 from grader.core.trace import Listener
 from grader.core.words import Cause, Stop, Way
-from grader.languages.cpp import copies, harness
+from grader.exercise.answers import RETURNED
+from grader.languages.cpp import copies, harness, suspicions
 from grader.languages.cpp.edits import write_edits
 from grader.languages.cpp.edits.switches import Switched
-from grader.languages.cpp.failures import Broken
 from grader.languages.cpp.program import CppProgram
 from grader.languages.cpp.rewriting import LOOPS, Rewriter, Site, is_loop
 from grader.languages.cpp.run import MOST_SITES, ModuleRun
@@ -73,6 +73,8 @@ class CppInspector:
         ending = self._follow(build, case, follower, is_brief=watch.focus is Focus.COVERAGE, listener=listener)
         ran = frozenset(number for number, site in enumerate(self._sites) if site.number in follower.sites_run)
         record = Record(ending, tuple(follower.tree.calls), tuple(follower.steps), follower.last, ran, clue)
+        if watch.is_for_cause:
+            record = record._replace(warnings=self._warnings([self._sites[number] for number in sorted(ran)]))
         if not isinstance(follower, RecursionFollower):
             return record
         return record._replace(recursions=tuple(follower.recursions), loop=_first_loop(build.rewriter, follower))
@@ -106,6 +108,14 @@ class CppInspector:
         ending = run.make(module, self._program.deadline, switches=switches, most_steps=trial_steps(case))
         return Trial(ending, meter.spent)
 
+    def _warnings(self, ran: list[Site]) -> tuple[Clue, ...]:
+        builder, tree, task = self._program.builder, self._tree, self._exercise.task
+        assert builder and tree
+        names = {path: builder.sources.names[path] for path in builder.sources.own}
+        warnings = [warning for each in builder.objects for warning in each.warnings]
+        gives_total = task.call.function if task.call and task.answer.total == RETURNED else ""
+        return *suspicions.missing_returns(tree, ran, gives_total), *suspicions.warned_of(warnings, names, tree, ran)
+
     def _follow(
         self, build: _WatchedBuild, case: Case, follower: Follower, is_brief: bool, listener: Listener | None = None
     ) -> Ending:
@@ -118,13 +128,18 @@ class CppInspector:
         if not (builder := self._program.builder):
             return None
         try:
-            return SyntaxTree(builder.syntax_trees(), builder.compiled_texts, builder.names)
-        except (Broken, Refused, RecursionError):  # The tree is far larger and deeper than the code.
+            return builder.syntax_tree()
+        except (Refused, RecursionError):  # The tree is far larger and deeper than the code.
             return None
+
+    @property
+    def _has_c(self) -> bool:
+        builder = self._program.builder
+        return bool(builder and any(each.unit.is_c for each in builder.objects))
 
     @cached_property
     def _plain_rewriter(self) -> Rewriter | None:
-        return Rewriter(self._tree) if self._tree else None
+        return Rewriter(self._tree, has_c=self._has_c) if self._tree else None
 
     @cached_property
     def _sites(self) -> list[Site]:
@@ -167,7 +182,7 @@ class CppInspector:
         tree, builder = self._tree, self._program.builder
         if not (tree and builder and self._program.module):
             return None
-        rewriter = Rewriter(tree)
+        rewriter = Rewriter(tree, has_c=self._has_c)
         try:
             edits = write_edits(rewriter, tree.reached_from(self._called) if self._called and with_edits else [])
         except OverflowError:

@@ -1,5 +1,6 @@
-"""One C++ submission as a Program. Marks come only from the code as it was written, in a new instance for each run."""
+"""One C or C++ submission as a Program. Each run has a new instance."""
 
+from grader.common.errors import GraderError
 from grader.core.fuel import Allowance, Meter
 from grader.core.program import Ending
 from grader.core.puzzle import Case
@@ -8,10 +9,11 @@ from grader.core.words import Stop
 from grader.exercise.model import Exercise
 from grader.languages.cpp import toolchain
 from grader.languages.cpp.building import Builder
-from grader.languages.cpp.failures import Broken, Misfit
+from grader.languages.cpp.compiling import Target
+from grader.languages.cpp.failures import Broken, CannotCall
 from grader.languages.cpp.run import ModuleRun
 from grader.sandbox.machine import Deadline
-from grader.sandbox.wasmtime.module import Module
+from grader.sandbox.wasmtime.module import OUR_FAULTS, Module
 
 
 def programs(files: dict[str, str], exercise: Exercise, deadline: Deadline) -> list["CppProgram"]:
@@ -34,21 +36,27 @@ class CppProgram:
         self._may_need_optimising = False
 
     def load(self) -> Ending | None:
+        task = self.exercise.task
+        self.builder = builder = Builder(self._files, task, self.deadline)
         try:
-            self.builder = builder = Builder(self._files, self.exercise, self.deadline)
             self.module = builder.module()
         except Broken as broken:
             return broken.ending
-        except Misfit:
-            return Ending(Stop.NO_FUNCTION, builder.entry, next(iter(self.exercise.task.names), "main"))
+        except CannotCall:
+            only_file = next(iter(self._files)) if len(self._files) == 1 else ""
+            return Ending(Stop.NO_FUNCTION, only_file, next(iter(task.names), "main"))
         self._may_need_optimising = builder.uses_the_library_much
         return None
 
     def run(self, case: Case, listener: Listener, allowed: Allowance) -> Ending:
-        assert self.module
+        assert self.builder and self.module
         if self._may_need_optimising:
             self._optimise_if_long(case, allowed)
-        return ModuleRun(self.exercise, case, Meter(allowed, listener)).make(self.module, self.deadline)
+        ending = ModuleRun(self.exercise, case, Meter(allowed, listener)).make(self.module, self.deadline)
+        if ending.stop is Stop.FAULT and (self.builder.disputed or ending.detail in OUR_FAULTS):
+            what = f"declared {self.builder.disputed[0]} with other types than it has" if self.builder.disputed else ""
+            raise GraderError(f"the code {what or ending.detail}. That may work elsewhere, but cannot here")
+        return ending._replace(skipped=tuple(self.builder.excused))
 
     def close(self) -> None:
         """Nothing is running."""
@@ -58,5 +66,5 @@ class CppProgram:
         assert self.builder and self.module
         brief = Meter(allowed.hundredth(), None)
         if ModuleRun(self.exercise, case, brief).make(self.module, self.deadline).stop is Stop.FUEL:
-            self.module = self.builder.variant({}, is_optimised=True) or self.module
+            self.module = self.builder.variant({}, Target.OPTIMISED) or self.module
             self._may_need_optimising = False

@@ -44,8 +44,9 @@ class Site(NamedTuple):
 
 
 class Rewriter:
-    def __init__(self, tree: SyntaxTree) -> None:
+    def __init__(self, tree: SyntaxTree, *, has_c: bool) -> None:
         self.tree = tree
+        self.has_c = has_c
         self.sites: list[Site] = []
         self.blocks: list[tuple[int, Node, list[Site]]] = []
         """Each with the number of its function."""
@@ -82,11 +83,11 @@ class Rewriter:
         site = self._site(number, function.place, function.body, start, None)
         names = [each.name for each in function.parameters]
         shown = [name for name in names if name and names.count(name) == 1][:MOST_SHOWN]
-        added = "".join(f"__frame.add(::__grader::shown({name})); " for name in shown)
+        added = "".join(f"__grader_add({name}); " for name in shown)
         self.before(
             function.place.file,
             start + 1,
-            f"::__grader::Frame __frame({number}, {site.number}); {added}",
+            f"__grader_enter({number}, {site.number}); {added}",
             Stage.CLOSING,
         )
         self._statement(number, function.body, False, None)
@@ -105,7 +106,7 @@ class Rewriter:
         if start is not None and (file, start) not in self._taken:
             self._taken.add((file, start))
             site = self._site(function, Place(file, self.tree.line_of(file, start)), node, start, guard)
-            mark = f"__frame.at({site.number})"
+            mark = f"__grader_at({site.number})"
             self.before(file, start, f"{mark}; " if is_in_block else f"if ({mark}) {{}} else ", Stage.MARKING)
             if kind in LOOPS:
                 self._mark_each_turn(node, file, start, mark)

@@ -3,6 +3,7 @@
 import ctypes
 from collections.abc import Iterable
 from enum import IntEnum
+from math import isfinite
 from typing import NoReturn, Protocol
 
 from grader.common.text import printable
@@ -41,15 +42,17 @@ class Shared(ctypes.Structure):
     """As in guest/shared.h."""
 
     _fields_ = (
-        *((name, _Int) for name in ("stacks", "size", "is_recorded", "is_eager", "follows_recursion", "most_steps")),
+        *((name, _Int) for name in ("stacks", "size", "is_script", "is_recorded", "is_eager", "follows_recursion")),
+        ("most_steps", _Int),
         *(("heights", _Int * MAX_STACKS), ("items", _Int * trace.MAX_ITEMS), ("arguments", _Int * 32)),
         *(("texts", ctypes.c_ubyte * 4096), ("typed_count", _Int), ("typed", ctypes.c_ubyte * 1024)),
         ("choices", ctypes.c_ubyte * MOST_SITES),
         *(("operation_count", _Int), ("operations", ctypes.c_ubyte * 8192)),
         *(("printed_count", _Int), ("printed_to", _Int), ("printed", ctypes.c_ubyte * 8192)),
         *(("stop", ctypes.c_char * 32), ("detail", ctypes.c_char * 300)),
-        *((name, _Int) for name in ("subject", "has_total", "total", "innermost", "arguments_hash")),
-        ("steps", _Int),
+        *((name, _Int) for name in ("subject", "status", "has_total")),
+        ("total", ctypes.c_double),
+        *((name, _Int) for name in ("innermost", "arguments_hash", "steps")),
         *((name, _Int * MOST_SITES) for name in ("last_step", "inner_calls", "depths")),
     )
 
@@ -91,6 +94,8 @@ class ModuleRun:
         self._reader: PrintedMoves | None = None
         self._tail, self._written = b"", 0
         self._has_begun = False
+        self._has_input_run_out = False
+        """Whether a script asked for more after a move. Then it has returned, however it ends."""
 
     def make(
         self,
@@ -122,7 +127,7 @@ class ModuleRun:
         if not (reader := self._reader):
             return Output(tail, self._written)
         quotes = printable(reader.first_other_line), printable(reader.near_miss)
-        return Output(tail, self._written, *quotes, reader.is_input_unread)
+        return Output(tail, self._written, *quotes, reader.is_input_unread, self._has_input_run_out)
 
     # As the module's host
 
@@ -134,6 +139,7 @@ class ModuleRun:
             raise Unfit from None
         piles = self._case.puzzle.start
         shared.stacks, shared.size, shared.most_steps = len(piles), self._case.n, self._most_steps
+        shared.is_script = not self._call
         shared.is_recorded = self._reading["by"] is Way.STACKS
         shared.heights[: len(piles)] = list(map(len, piles))
         shared.items[: self._case.puzzle.size] = [item for pile in piles for item in pile]
@@ -178,6 +184,8 @@ class ModuleRun:
             ending = Ending(Stop.FAULT, detail=fault or "crashed, as it would through a bad pointer")
         try:
             self._drain()
+            if self._has_input_run_out:
+                ending = self._returned()
         except Ended as ended:
             ending = ended.ending
         self._finish(ending)
@@ -202,18 +210,23 @@ class ModuleRun:
         self._keep(line)
         if reader and line:
             reader.on_read(not self._typed)
-        elif reader and not self._call and reader.stated and (reader.total or not self._reading["total"]):
-            raise Ended(self._returned())  # "Press Enter to finish", or a loop that asks for another size.
+        elif reader and not self._call and reader.stated:
+            self._has_input_run_out = True
+            # The C library never asks again, and `cin >> n` would leave a loop to solve the same size for ever.
+            if reader.stated >= self._case.target_moves and (reader.total or not self._reading["total"]):
+                raise Ended(self._returned())
 
     def _guests_ending(self) -> Ending:
         shared = self.shared
         stop = next((each for each in _GUESTS_OWN if each.encode() == shared.stop), Stop.FORGERY)
         if stop is Stop.RETURNED and self._call:
             ending = self._returned()
-            has_total = shared.has_total and self._reading["returns_total"]
-            return ending._replace(total=Total(shared.total)) if has_total else ending
+            total = _number(shared.total) if shared.has_total and self._reading["returns_total"] else None
+            return ending if total is None else ending._replace(total=Total(total))
+        if self._has_input_run_out:
+            return self._returned()
         if stop in (Stop.RETURNED, Stop.EXIT):
-            return Ending(Stop.EXIT) if self._call or shared.total else self._returned()
+            return Ending(Stop.EXIT) if self._call or shared.status else self._returned()
         return Ending(
             stop, self.label(shared.subject), printable(shared.detail.decode(errors="replace")).replace("__2::", "")
         )
@@ -273,3 +286,10 @@ class ModuleRun:
     def end(self, stop: Stop, subject: str = "", detail: str = "") -> NoReturn:
         self.flush()
         raise Ended(Ending(stop, printable(subject), printable(detail[:300])))
+
+
+def _number(value: float) -> float | None:
+    """7.0 is 7."""
+    if not isfinite(value) or abs(value) > 10**40:
+        return None
+    return int(value) if value.is_integer() else value

@@ -1,63 +1,85 @@
-"""A submission's files as the compiler sees them: where each lies, which are compiled, and which is called."""
+"""A submission's files as the compiler sees them, and the rule for two that define the same thing."""
 
 import posixpath
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Mapping
 
-from grader.common.text import listed
-from grader.core.program import Ending
-from grader.core.words import Code, Stop
-from grader.exercise.languages import is_header
-from grader.exercise.model import Exercise
+from grader.common.text import listed, printable, shorten
+from grader.core.program import Ending, Place
+from grader.core.words import Code, Stop, Way
+from grader.exercise.languages import C, is_header, language_of
+from grader.exercise.model import Task
+from grader.languages.cpp.diagnostics import Diagnostic
 from grader.languages.cpp.failures import Broken
-from grader.languages.entry import entry_candidates
+from grader.languages.cpp.unit import RENAMED, Unit, path_of
 from grader.submission.model import Refused
 
-ALIASES = "/alias/in/here"
-"""The last folder on the search path. It is deep, to leave room for an include that begins with `../`."""
-_HOME = "/student/"
 _MOST_UNITS = 20
-_INCLUDES = re.compile(r'(?m)^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]{1,200})[">]').findall
+_SHORTEST_STEM = 4  # `a.cpp` is part of too many names by chance.
 
 
-def path_of(name: str) -> str:
-    return posixpath.normpath(_HOME + re.sub(r'["\\:]|\.\./', "_", name))
+class Sources:
+    def __init__(self, files: Mapping[str, str], task: Task) -> None:
+        provided = {each.name: each.text for each in task.provides}
+        own = {name: text for name, text in files.items() if posixpath.basename(name) not in provided}
+        self.names = {path_of(name): name for name in own | provided}
+        self.texts = {path_of(name): f"{text}\n".encode() for name, text in (own | provided).items()}
+        self.own = list(map(path_of, own))
+        self.provided = list(map(path_of, provided))
+        self.compilable = [path for path in self.texts if not is_header(path)]
+        self._task = task
+        if len(self.compilable) > _MOST_UNITS:
+            count = len(self.compilable)
+            raise Refused(Code.SOURCE_LIMIT, f"There are {count:,} files to compile; the limit is {_MOST_UNITS}.")
+
+    def unit(self, path: str, *, has_call: bool = False) -> Unit:
+        """As it was written."""
+        is_c = (language_of(path) or self._task.language) == C and self._task.answer.by is not Way.STACKS
+        return Unit(path, self.texts, is_c, has_call)
+
+    def is_named_by_exercise(self, path: str) -> bool:
+        return file_name(path) == self._task.file.casefold()
+
+    def the_one(self, paths: Collection[str], what: str, includes: Callable[[str, str], bool]) -> str:
+        """Of files that all define `what`: the exercise's own, or else the one that is no copy or test of another."""
+        named = [path for path in paths if self.is_named_by_exercise(path) or path in self.provided] or list(paths)
+        originals = [
+            path for path in named if not any(is_copy(path, other) or includes(path, other) for other in named)
+        ]
+        left = sorted(originals or named, key=lambda path: (path.count("/"), path))
+        if len({self.texts[path] for path in left}) > 1:
+            raise Broken(Ending(Stop.SEVERAL_FILES, listed([self.names[path] for path in left]), printable(what)))
+        return left[0]
+
+    def syntax_error(self, unit: Unit, error: Diagnostic) -> Ending:
+        """At the student's line that led to it."""
+        location = error.location_among(self.own) or error.location_among(self.texts)
+        path, line = location[:2] if location else (unit.path, self.texts[unit.path].rstrip().count(b"\n") + 1)
+        written = b"".join(self.texts[path].split(b"\n")[line - 1 : line]).decode()
+        return self.error_at(path, line, _plainly(error.message, written))
+
+    def error_at(self, path: str, line: int, message: str) -> Ending:
+        place = Place(self.names[path], max(line, 1)) if path in self.own else None
+        return Ending(Stop.SYNTAX_ERROR, detail=printable(shorten(message.replace(RENAMED, ""), 300)), place=place)
 
 
-def aliases(texts: Mapping[str, str]) -> dict[str, bytes]:
-    """Files that let an include be found by name alone, in any letter case, as on Windows or with a search path."""
-    by_name = {_bare(name): path_of(name) for name in texts}
-    found = {name: by_name.get(_bare(name)) for text in texts.values() for name in _INCLUDES(text)}
-    return {
-        posixpath.normpath(f"{ALIASES}/{name}"): f'#include "{path}"\n'.encode() for name, path in found.items() if path
-    }
+def file_name(path: str) -> str:
+    return re.split(r"[/\\]", path)[-1].casefold()
 
 
-def units(own: Mapping[str, str], provided: Mapping[str, str], exercise: Exercise) -> list[str]:
-    """The files to compile, beginning with the one that is called. Raises Broken or Refused."""
-    texts = {**own, **provided}
-    included = {_bare(name) for text in texts.values() for name in _INCLUDES(text)}
-    outer = [name for name in texts if _bare(name) not in included]
-    found = [name for name in outer if not is_header(name)] or outer or list(texts)
-    candidates = [name for name in own if name in found] or found
-    entry = _entry({name: texts[name] for name in candidates}, own, exercise)
-    if len(found) > _MOST_UNITS:
-        raise Refused(Code.SOURCE_LIMIT, f"There are {len(found):,} files to compile; the limit is {_MOST_UNITS}.")
-    return [entry, *(name for name in found if name != entry)]
+def is_copy(path: str, original: str) -> bool:
+    """It has the other's name with something added, or in a subfolder."""
+    if path == original or not path.startswith(posixpath.dirname(original) + "/"):
+        return False
+    stem, original_stem = (posixpath.splitext(file_name(each))[0] for each in (path, original))
+    if stem == original_stem:
+        return path.count("/") > original.count("/")
+    if len(original_stem) >= _SHORTEST_STEM:
+        return original_stem in stem
+    return bool(re.search(rf"(?<![a-z]){re.escape(original_stem)}(?![a-z])", stem))
 
 
-def _entry(candidates: dict[str, str], own: Mapping[str, str], exercise: Exercise) -> str:
-    answers = {name: text for name, text in candidates.items() if exercise.seems_answered_in(text)}
-    if answers:
-        found = entry_candidates(answers, exercise.task.file, list)
-        if len(found) > 1:
-            raise Broken(Ending(Stop.SEVERAL_FILES, listed(found)))
-        return found[0]
-    # The answer may be in a header, and then any file that includes that will do.
-    headers = {_bare(name) for name, text in own.items() if exercise.seems_answered_in(text)}
-    including = [name for name, text in candidates.items() if headers.intersection(map(_bare, _INCLUDES(text)))]
-    return (including or entry_candidates(candidates, exercise.task.file, list))[0]
-
-
-def _bare(name: str) -> str:
-    return re.split(r"[/\\]", name)[-1].casefold()
+def _plainly(message: str, line: str) -> str:
+    if "'void'" in message and (pop := re.search(r"\bpop(_back)?\s*\(", line)):
+        return f"in C++, {pop[0]}) gives nothing back; it is {'back' if pop[1] else 'top'}() that gives the item"
+    return re.sub(r" \(aka '[^']*'\)|__2::", "", message)

@@ -1,17 +1,18 @@
-"""The C++ file that a student starts from. It builds with an ordinary compiler too."""
+"""The C or C++ file that a student starts from. It builds with an ordinary compiler too."""
 
 import json
 
 from grader.core.words import Way
 from grader.exercise import description
 from grader.exercise.answers import RETURNED
-from grader.exercise.languages import is_header
+from grader.exercise.languages import C, is_header
 from grader.exercise.model import Exercise
 from grader.exercise.terms import Expression, Term
 from grader.languages.cpp.harness import are_letters, given, kind_of, written
 from grader.languages.stubs import parameter_names
 
 _HEAD = "#include <iostream>\n#include <stack>\n#include <string>\n{includes}using namespace std;\n"
+_HEAD_IN_C = "#include <stdio.h>\n{includes}"
 _BODY = "    // Your code goes here.\n"
 _RESERVED = {"auto", "default", "delete", "do", "goto", "long", "new", "short", "stack", "this", "union", "using"}
 
@@ -19,9 +20,12 @@ _RESERVED = {"auto", "default", "delete", "do", "goto", "long", "new", "short", 
 def stub(exercise: Exercise) -> str:
     task = exercise.task
     headers = [each.name for each in task.provides if is_header(each.name)]
-    head = _HEAD.format(includes="".join(f'#include "{name}"\n' for name in headers))
+    is_c = task.language == C
+    head = (_HEAD_IN_C if is_c else _HEAD).format(includes="".join(f'#include "{name}"\n' for name in headers))
     if not task.call:
-        reading = "    int n;\n    cin >> n;\n" * ((task.stdin or "").strip() == "{n}")
+        reading = ""
+        if (task.stdin or "").strip() == "{n}":
+            reading = '    int n;\n    scanf("%d", &n);\n' if is_c else "    int n;\n    cin >> n;\n"
         return f"{head}\n// {description.how_to_answer(exercise)}\nint main() {{\n{reading}{_BODY}}}\n"
     return "\n".join([head, _definition(exercise), _demo(exercise)])
 
@@ -44,7 +48,9 @@ def _definition(exercise: Exercise) -> str:
 
 def _parameters(exercise: Exercise, arguments: tuple[Expression, ...]) -> str:
     assert exercise.task.call
-    text_type = "char" if are_letters(given(exercise.task.call.tree)) else "string"
+    text_type = "const char*" if exercise.task.language == C else "string"
+    if are_letters(given(exercise.task.call.tree)):
+        text_type = "char"
     types = {"stack": "stack<int>&", "number": "int", "text": text_type}
     names = parameter_names(exercise, arguments, _RESERVED)
     return ", ".join(f"{types[kind_of(argument)]} {name}" for name, argument in zip(names, arguments, strict=True))

@@ -7,10 +7,12 @@ from typing import Any, NamedTuple
 
 from grader.common.text import printable
 from grader.core.program import Place
+from grader.languages.cpp.unit import RENAMED
 
 Node = dict[str, Any]
 
 _FUNCTIONS = ("FunctionDecl", "CXXMethodDecl", "CXXConstructorDecl", "CXXDestructorDecl", "CXXConversionDecl")
+_CLASSES = ("CXXRecordDecl", "ClassTemplateSpecializationDecl")
 _WRAPPERS = ("ImplicitCastExpr", "ParenExpr", "CXXConstructExpr", "MaterializeTemporaryExpr", "CXXBindTemporaryExpr")
 _STACK = re.compile(r"(const )?(std::)?(stack|vector)<int[>,][^*&]*&?").fullmatch
 PUSHES, POPS, TOPS = ("push", "push_back", "emplace", "emplace_back"), ("pop", "pop_back"), ("top", "back")
@@ -40,17 +42,29 @@ class Definition(NamedTuple):
     is_constant: bool
     """Whether it may be run while compiling."""
     is_public: bool
+    is_in_namespace: bool
     body: Node
 
 
+class _Scope(NamedTuple):
+    owner: str = ""
+    variable: str = ""
+    """The one that is being declared, by whose name a lambda is known."""
+    is_public: bool = True
+    is_in_namespace: bool = False
+
+
 class SyntaxTree:
-    def __init__(self, trees: list[bytes], files: Mapping[str, str], names: Mapping[str, str]) -> None:
-        """`names` says which file is at each of the compiler's paths."""
-        self.sources = {name: text.encode() for name, text in files.items()}
+    def __init__(self, trees: list[bytes], sources: Mapping[str, bytes], names: Mapping[str, str]) -> None:
+        """`sources` are by name, and `names` says which of them is at each of the compiler's paths."""
+        self.sources = sources
+        self.declared: dict[str, Place] = {}
+        """Where each name is first declared."""
+        self._classes: dict[str, str] = {}
         found: dict[tuple[str, int], Definition] = {}
-        for tree in trees:
+        for tree in filter(None, trees):
             # Of a template, the last is one whose types are known.
-            found |= dict(self._functions(_parsed(tree, names), "", ""))
+            found |= dict(self._functions(_parsed(tree, names), _Scope()))
         self.functions = list(found.values())
 
     def line_of(self, file: str, offset: int) -> int:
@@ -71,33 +85,53 @@ class SyntaxTree:
             reached += [each for each in self.functions if each.name in called and not any(each is r for r in reached)]
         return reached
 
-    def _functions(
-        self, node: Node, owner: str, variable: str, is_public: bool = True
-    ) -> Iterator[tuple[tuple[str, int], Definition]]:
-        kind, name, parts = node.get("kind"), node.get("name", ""), node.get("inner", ())
-        body = (
-            next((part for part in parts if part.get("kind") == "CompoundStmt"), None) if kind in _FUNCTIONS else None
+    def _functions(self, node: Node, scope: _Scope) -> Iterator[tuple[tuple[str, int], Definition]]:
+        """Each with its file and the offset of its body."""
+        kind, name = node.get("kind"), node.get("name", "").removeprefix(RENAMED)
+        if kind in (*_FUNCTIONS, *_CLASSES, "VarDecl") and (place := self._place_of(node)):
+            self.declared.setdefault(name, place)
+        if kind in _FUNCTIONS and (function := self._definition(node, name, scope)):
+            yield (function.place.file, function.body["range"]["begin"]["offset"]), function
+        if kind in _CLASSES:
+            self._classes[node["id"]] = name
+            scope = scope._replace(owner=name, is_public=node.get("tagUsed") != "class")
+        elif kind == "VarDecl":
+            scope = scope._replace(variable=name)
+        elif kind == "NamespaceDecl" and name:
+            scope = scope._replace(is_in_namespace=True)
+        for part in node.get("inner", ()):
+            if part.get("kind") == "AccessSpecDecl":
+                scope = scope._replace(is_public=part["access"] == "public")
+            yield from self._functions(part, scope)
+
+    def _place_of(self, node: Node) -> Place | None:
+        location = node.get("loc", {})
+        location = location.get("expansionLoc", location)
+        file = location.get("file")
+        is_written = file in self.sources and not node.get("isImplicit")
+        return Place(file, self.line_of(file, location["offset"])) if is_written else None
+
+    def _definition(self, node: Node, name: str, scope: _Scope) -> Definition | None:
+        parts = node.get("inner", ())
+        body = next((part for part in parts if part.get("kind") == "CompoundStmt"), None)
+        if not body or node.get("isImplicit"):
+            return None
+        opening = body["range"]["begin"]
+        file = opening.get("file")
+        if file not in self.sources or not self.sources[file].startswith(b"{", opening["offset"]):
+            return None
+        owner = self._classes.get(node.get("parentDeclContextId", ""), scope.owner)
+        is_lambda = name == "operator()" and not owner
+        shown = printable((scope.variable or "lambda") if is_lambda else name)
+        place = self._place_of(node)
+        if not place or place.file != file:
+            place = Place(file, self.line_of(file, opening["offset"]))
+        returns = node["type"]["qualType"].partition("(")[0].strip()
+        is_constant = bool(node.get("constexpr")) and not is_lambda
+        parameters = _parameters(parts, body)
+        return Definition(
+            shown, owner, place, parameters, returns, is_constant, scope.is_public, scope.is_in_namespace, body
         )
-        opening = body["range"]["begin"] if body and not node.get("isImplicit") else {}
-        if (
-            body
-            and (file := opening.get("file")) in self.sources
-            and self.sources[file][opening["offset"] :][:1] == b"{"
-        ):
-            is_lambda = name == "operator()" and not owner
-            shown = printable((variable or "lambda") if is_lambda else name.replace("__main", "main"))
-            place = Place(file, self.line_of(file, node["loc"].get("offset", opening["offset"])))
-            returns = node["type"]["qualType"].partition("(")[0].strip()
-            is_constant = bool(node.get("constexpr")) and not is_lambda
-            yield (
-                (file, opening["offset"]),
-                Definition(shown, owner, place, _parameters(parts, body), returns, is_constant, is_public, body),
-            )
-        is_public = node["tagUsed"] != "class" if "tagUsed" in node else is_public
-        for part in parts:
-            is_public = part["access"] == "public" if part.get("kind") == "AccessSpecDecl" else is_public
-            inner_owner = name if kind in ("CXXRecordDecl", "ClassTemplateSpecializationDecl") else owner
-            yield from self._functions(part, inner_owner, name if kind == "VarDecl" else variable, is_public)
 
 
 def _parsed(tree: bytes, names: Mapping[str, str]) -> Node:
@@ -150,7 +184,7 @@ def callee(node: Node) -> str | None:
         return None
     function = bare(node["inner"][_calls_an_object(node)])
     name: str | None = function.get("referencedDecl", function).get("name")
-    return name
+    return name and name.removeprefix(RENAMED)
 
 
 def calls(node: Node, name: str) -> bool:

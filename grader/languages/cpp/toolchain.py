@@ -23,25 +23,36 @@ from grader.sandbox.wasmtime.memory_files import Content, folders_of
 
 MEMORY_BYTES = 256 * 2**20
 STANDARDS = (17, 20)
-RUNTIME = ("runtime", "system", "exceptions")
+RUNTIME = ("runtime", "system", "files", "exceptions", "habits")
+HEADERS = "/usr/include/c++/v1"
+_C_HEADERS = "/usr/include/wasm32-wasip1"
 COMPILE = (
-    *("clang++", "-cc1", "-triple", "wasm32-unknown-wasip1", "-fgnuc-version=4.2.1"),
-    *("-w", "-ferror-limit", "1", "-fno-caret-diagnostics", "-disable-free", "-disable-llvm-verifier"),
-    # What other compilers let pass, and what would otherwise be undefined.
-    *("-Wno-c++11-narrowing", "-Wno-register", "-Wno-return-mismatch", "-fno-strict-return", "-fno-finite-loops"),
-    *("-ftrivial-auto-var-init=zero", "-fno-gnu-inline-asm", "-fno-threadsafe-statics"),
-    *("-fcxx-exceptions", "-fexceptions", "-exception-model=wasm", "-target-feature", "+exception-handling"),
-    *("-mllvm", "-wasm-enable-eh", "-mllvm", "-wasm-use-legacy-eh=false"),
-    *("-D_LIBCPP_HARDENING_MODE=_LIBCPP_HARDENING_MODE_FAST", "-D_WASI_EMULATED_PROCESS_CLOCKS", "-D_GNU_SOURCE"),
-    *("-isystem", "/grader", "-isystem", "/usr/include/c++/v1", "-isystem", "/usr/include"),
-    *("-isystem", "/usr/include/wasm32-wasip1"),
+    *("clang", "-cc1", "-triple", "wasm32-unknown-wasip1", "-fgnuc-version=4.2.1"),
+    *("-Wno-everything", "-fno-caret-diagnostics", "-disable-free", "-disable-llvm-verifier"),
+    # What would otherwise be undefined.
+    *("-fno-strict-return", "-fno-finite-loops", "-ftrivial-auto-var-init=pattern", "-fno-gnu-inline-asm"),
+    *("-exception-model=wasm", "-target-feature", "+exception-handling"),
+    *("-mllvm", "-wasm-enable-sjlj", "-mllvm", "-wasm-use-legacy-eh=false"),
+    *(f"-D_WASI_EMULATED_{part}" for part in ("PROCESS_CLOCKS", "SIGNAL", "GETPID")),
+)
+_C_PATH = ("-isystem", "/usr/include", "-isystem", _C_HEADERS)
+C = ("-x", "c", "-std=gnu17", "-D_DEFAULT_SOURCE", "-isystem", "/grader", *_C_PATH)
+_CPP = (
+    *("-fcxx-exceptions", "-fexceptions", "-mllvm", "-wasm-enable-eh", "-fno-threadsafe-statics"),
+    *("-D_LIBCPP_HARDENING_MODE=_LIBCPP_HARDENING_MODE_FAST", "-D_GNU_SOURCE"),
+    # GCC's library still has these.
+    *(f"-D_LIBCPP_ENABLE_CXX17_REMOVED_{part}" for part in ("AUTO_PTR", "BINDERS", "UNARY_BINARY_FUNCTION")),
+    *("-isystem", "/grader", "-isystem", HEADERS, *_C_PATH),
 )
 CHECKED = ("-fsanitize=array-bounds,null,integer-divide-by-zero", "-fsanitize-minimal-runtime")
 _GUEST = Path(__file__).with_name("guest")
 _NEEDS = "about 2.5 GB of memory and 400 MB of disk"
-_HEADERS = "/usr/include/c++/v1"
 _IF_EMPTY = "if (empty()) ::__grader::was_empty"
 _CHANGE = "::__grader::Change<_Tp> __change(this);"
+_FINDING_BITS = (
+    "size_t _Find_next(size_t __at) const { while (++__at < _Size && !test(__at)) {} return std::min(__at, _Size); }"
+    "size_t _Find_first() const { return _Find_next(-1); }"
+)
 # Changes to the fetched headers: the file, what to find, what it becomes, and how many there are.
 _PATCHES = (
     ("__vector/vector.h", r"reference back\(\)( const)? _NOEXCEPT \{", rf"\g<0> {_IF_EMPTY}(this, false);", 2),
@@ -52,6 +63,7 @@ _PATCHES = (
         rf"\g<0> {_CHANGE}",
         9,
     ),
+    ("bitset", r"bool none\(\) const _NOEXCEPT \{ return !any\(\); \}", rf"\g<0> {_FINDING_BITS}", 1),
     # GCC's library sorts with an operator< that is not const.
     ("__algorithm/comp.h", r"const _Tp& __lhs, const _Up& __rhs", "_Tp&& __lhs, _Up&& __rhs", 1),
 )
@@ -85,7 +97,12 @@ def run(words: tuple[str, ...], own: tuple[tuple[str, bytes], ...], fuel: int, d
 
 
 def precompiled(standard: int) -> tuple[str, ...]:
-    return f"-std=gnu++{standard}", "-include-pch", f"/grader/prelude{standard}.pch", "-fno-validate-pch"
+    return *_CPP, f"-std=gnu++{standard}", "-include-pch", f"/grader/prelude{standard}.pch", "-fno-validate-pch"
+
+
+def is_c_header(path: str) -> bool:
+    """Whether it is one that a program may include."""
+    return path.startswith(_C_HEADERS) and "/bits/" not in path and "/__" not in path
 
 
 def prepare() -> bool:
@@ -118,7 +135,8 @@ def _compile_clang(folder: Path) -> Path:
 def _library() -> Library:
     own = {f"/grader/{path.relative_to(_GUEST).as_posix()}": path.read_bytes() for path in sorted(_GUEST.rglob("*.*"))}
     own["/grader/__assertion_handler"] = b'#include "hooks.h"\n'
-    name = files_cache.file_name("cpp-library", repr((package.VERSION, own, COMPILE, _PATCHES)).encode(), ".pack")
+    own["/grader/bits/stdc++.h"] = b""  # All that it stands for is in the precompiled header.
+    name = files_cache.file_name("cpp-library", repr((package.VERSION, own, COMPILE, _CPP, _PATCHES)).encode(), ".pack")
     return files_cache.fetch(files_cache.Entry(name, "the C++ library", partial(_build_library, own)), _open_library)
 
 
@@ -130,9 +148,9 @@ def _open_library(path: Path) -> Library:
 def _build_library(own: dict[str, bytes], folder: Path) -> Path:
     files = _packages_files() | own
     for name, pattern, replacement, expected in _PATCHES:
-        text, count = re.subn(pattern, replacement, files[f"{_HEADERS}/{name}"].decode())
+        text, count = re.subn(pattern, replacement, files[f"{HEADERS}/{name}"].decode())
         assert count == expected, pattern
-        files[f"{_HEADERS}/{name}"] = text.encode()
+        files[f"{HEADERS}/{name}"] = text.encode()
 
     def make(target: str, *words: str) -> None:
         done = _clang().run(["llvm", *words, "-o", target], files, folders_of(files), 10**12, MEMORY_BYTES)
@@ -144,7 +162,7 @@ def _build_library(own: dict[str, bytes], folder: Path) -> Path:
 
     header = ("-emit-pch", "-fpch-instantiate-templates", "-fno-pch-timestamp", "-x", "c++-header", "/grader/prelude.h")
     for standard in STANDARDS:
-        make(f"/grader/prelude{standard}.pch", *COMPILE, f"-std=gnu++{standard}", *header)
+        make(f"/grader/prelude{standard}.pch", *COMPILE, *_CPP, f"-std=gnu++{standard}", *header)
     for name in RUNTIME:
         make(f"/grader/{name}.o", *COMPILE, *precompiled(STANDARDS[0]), "-O2", "-emit-obj", f"/grader/{name}.cpp")
     assembler = ("clang++", "-cc1as", "-triple", "wasm32-unknown-wasip1", "-target-feature", "+exception-handling")

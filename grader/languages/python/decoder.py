@@ -12,7 +12,7 @@ from grader.languages.output import shown_tail, without_addresses
 from grader.languages.python.protocol import MOST_WARNINGS, Note
 
 MOST_CHARACTERS = 2**20
-HOSTS_OWN = (Stop.FUEL, Stop.OPERATIONS, Stop.BLOCKED, Stop.CRASH, Stop.FORGERY, Stop.DISMISSED)
+HOSTS_OWN = (Stop.FUEL, Stop.OPERATIONS, Stop.BLOCKED, Stop.CRASH, Stop.FORGERY, Stop.DISMISSED, Stop.DOES_NOT_COMPILE)
 """No guest can say these."""
 _LARGEST_NUMBER = 2**53
 

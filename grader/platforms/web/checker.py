@@ -27,7 +27,9 @@ class Checker:
         self._backend = Backend(partial(programs, machine=BrowserMachine(copy)))
 
     def check(self, files: str) -> str:
-        submission = self._assembled({name: text.encode(errors="replace") for name, text in json.loads(files).items()})
+        # With a byte order mark, a coding line cannot have the editor's text read a second time.
+        contents = {name: text.encode("utf-8-sig", "replace") for name, text in json.loads(files).items()}
+        submission = self._assembled(contents)
         return _shown(grade(submission, self._exercise, replay_steps=SELF_CHECK_REPLAY_STEPS, backend=self._backend))
 
     def stuck(self) -> str:
@@ -36,7 +38,7 @@ class Checker:
 
     def open(self, files: dict[str, Any], present: str) -> str:
         """The text of each file that the editor should hold. A new copy of one of several replaces only that one."""
-        _, texts, refusal = self._assembled({name: bytes(content) for name, content in files.items()})
+        _, texts, refusal, _ = self._assembled({name: bytes(content) for name, content in files.items()})
         if refusal:
             return json.dumps({"refusal": refusal.message})
         if len(held := json.loads(present)) > 1 and texts.keys() <= held.keys():

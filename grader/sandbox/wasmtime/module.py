@@ -12,7 +12,11 @@ from grader.sandbox.machine import CALL_FUEL, Deadline
 from grader.sandbox.wasmtime import threads
 from grader.sandbox.wasmtime.engine import SINGLE_PASS, new_engine, reason_for, require_room
 
+OUR_FAULTS = ("called a function through a pointer of another type", "asked the system for something that is not here")
+"""What stops a program in WebAssembly, and might not on an ordinary computer."""
 _FAULTS = {
+    "indirect call type mismatch": OUR_FAULTS[0],
+    "unknown import": OUR_FAULTS[1],
     "integer overflow": "divided the smallest int by -1",
     "out of bounds memory access": "used a pointer that points outside its memory",
 }

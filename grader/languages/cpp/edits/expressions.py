@@ -77,11 +77,11 @@ class Expressions:
         if not (span := span_of(condition, self._file)):
             return
         is_on = self._board.toggle(Cause.WRONG_CONDITION, site)
-        self._rewriter.around(self._file, span, f"(bool({is_on}) != bool(", "))")
+        self._rewriter.around(self._file, span, f"(!{is_on} != !(", "))")
         sides = [self._text(each) for each in bare(condition).get("inner", ())]
         if bare(condition).get("opcode") == "=" and all(sides):
             is_on = self._board.toggle(Cause.WRONG_OPERATION, site)
-            self._rewriter.around(self._file, span, f"({is_on} ? ({sides[0]}) == ({sides[1]}) : bool(", "))")
+            self._rewriter.around(self._file, span, f"({is_on} ? ({sides[0]}) == ({sides[1]}) : !!(", "))")
 
     def _permute_labels(self, site: Site, call: Node) -> None:
         """Other orders for the letters or texts that a call hands over."""

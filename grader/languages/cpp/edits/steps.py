@@ -24,12 +24,18 @@ class Steps:
         self._steps = self._moves()
         if any(site.is_expression for site in recursing):
             self._steps += self._recursive_calls()
-        cases = " ".join(f"if (__which == {position}) {step}" for position, step in enumerate(self._steps, 1))
-        text = f"auto __step = [&](int __which) {{ {cases} }}; "
+        text = "" if self._rewriter.has_c else f"auto __step = [&](int __which) {{ {self._cases('__which')} }}; "
         if recursing and size and function.returns in ("void", "int"):
             is_on = self._board.toggle(Cause.MISSING_BASE_CASE, start, recursing[0].place)
             text += f"if ({is_on} && {size} <= 0) return {'0' if function.returns == 'int' else ''}; "
         self._rewriter.before(self._file, start.start + 1, text, Stage.CLOSING)
+
+    def _cases(self, which: str) -> str:
+        return " ".join(f"if ({which} == {position}) {step}" for position, step in enumerate(self._steps, 1))
+
+    def _taking_a_step(self, which: str) -> str:
+        """C has no lambda, so there the steps are written out in each gap."""
+        return self._cases(which) if self._rewriter.has_c else f"__step({which});"
 
     def _moves(self) -> list[str]:
         pegs = (each for each in self._function.parameters if each.name in self._pegs)
@@ -55,7 +61,7 @@ class Steps:
         for place, offset in enumerate(_gaps(block, statements)):
             switch, beside = self._board.new_switch(), statements[max(0, place - 1)]
             leaving = f"if ({choice(switch)} == {len(steps)}) return; " if may_return else ""
-            self._rewriter.before(self._file, offset, f"__step({choice(switch)}); {leaving}")
+            self._rewriter.before(self._file, offset, f"{self._taking_a_step(choice(switch))} {leaving}")
             never_popped = receivers(beside.node, TOPS) - receivers(block, POPS) if place and beside.is_simple else ()
             missing_pops = set(map(_dropping, never_popped))
             for position, step in enumerate(steps, 1):

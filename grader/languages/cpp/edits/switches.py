@@ -41,7 +41,7 @@ class Switchboard:
 
 def choice(switch: int) -> str:
     """C++ for its position."""
-    return f"::__grader::choice({switch})"
+    return f"__grader_choice({switch})"
 
 
 def alternatives(switch: int, expressions: Iterable[str]) -> str:

@@ -4,16 +4,15 @@
 namespace __grader {
 
 std::stack<int> &stack_at(int place);
-char *text_at(int place);
 
 // Each is one way to hand over the stacks, or the texts, of the exercise's call.
 struct Stacks { static std::stack<int> &get(int place) { return stack_at(place); } };
 struct Vectors { static std::vector<int> &get(int place) { return stack_at(place).c; } };
 template <class Kind>
 struct Pointers { static auto *get(int place) { return &Kind::get(place); } };
-struct Characters { static char get(int place) { return *text_at(place); } };
-struct Literals { static char *get(int place) { return text_at(place); } };
-struct Strings { static std::string &get(int place) { return *new std::string(text_at(place)); } };
+struct Characters { static char get(int place) { return *__grader_text(place); } };
+struct Literals { static char *get(int place) { return __grader_text(place); } };
+struct Strings { static std::string &get(int place) { return *new std::string(__grader_text(place)); } };
 
 template <class StackKind, class TextKind>
 struct Given {
@@ -25,10 +24,9 @@ struct Given {
 template <class Call, class First, class... Others>
 void call_first_that_fits(Call call, First given, Others... others) {
   if constexpr (std::is_invocable_v<Call, First>) {
-    if constexpr (std::is_arithmetic_v<std::decay_t<decltype(call(given))>>) {
-      auto total = call(given);
-      grader_shared.has_total = total >= 0 && total <= INT_MAX && total == (int)total;
-      grader_shared.total = grader_shared.has_total ? (int)total : 0;
+    using Result = std::decay_t<decltype(call(given))>;
+    if constexpr (std::is_arithmetic_v<Result> && !std::is_same_v<Result, bool>) {
+      __grader_total(call(given));
     } else {
       call(given);
     }
@@ -38,21 +36,46 @@ void call_first_that_fits(Call call, First given, Others... others) {
   }
 }
 
-// What a script's renamed `main` returns. One that falls off its end makes none, and so has succeeded.
-struct Status { Status(int); };
+template <class Parameter>
+Parameter word() {
+  if constexpr (std::is_pointer_v<Parameter>) return (Parameter)__grader_words();
+  else return 1;
+}
 
-char **command_line();
-
-template <class Main>
-void run_script(Main main) {
-  if constexpr (std::is_invocable_v<Main>) {
-    main();
+template <class Result, class... Parameters>
+void run_script(Result (*script)(Parameters...)) {
+  if constexpr (std::is_void_v<Result>) {
+    script(word<Parameters>()...);
+    __grader_exit(0);
   } else {
-    static_assert(std::is_invocable_v<Main, int, char **>, "nothing fits");
-    main(1, command_line());
+    __grader_exit(script(word<Parameters>()...));
   }
 }
 
-void call_student();  // The harness defines this.
+// What respelling.py writes into a student's code.
+
+struct NoValue {
+  template <class Result>
+  operator Result() const {
+    if constexpr (std::is_scalar_v<Result>) return (Result)__GRADER_NO_VALUE;
+    else return Result();
+  }
+};
+
+// For an array whose size is a variable.
+template <class Item>
+std::nullptr_t initialise(Item *items, size_t bytes, std::initializer_list<std::remove_cv_t<Item>> values) {
+  for (size_t place = 0; place < bytes / sizeof(Item); place++) {
+    items[place] = place < values.size() ? values.begin()[place] : Item();
+  }
+  return nullptr;
+}
+
+inline std::nullptr_t initialise(char *letters, size_t bytes, const char *text) {
+  strncpy(letters, text, bytes);
+  return nullptr;
+}
 
 }  // namespace __grader
+
+#define __grader_no_value ::__grader::NoValue()

@@ -63,7 +63,9 @@
 #include <variant>
 #include <vector>
 
+#include "gcc.h"
 #include "habits.h"
+#include "harness.h"
 #include "shared.h"
 #include "stack.h"
 #include "calling.h"

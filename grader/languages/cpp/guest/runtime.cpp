@@ -100,18 +100,27 @@ void check_failed(const char *message) {
 }
 
 std::stack<int> &stack_at(int place) { return stacks[shared.arguments[place]]; }
-char *text_at(int place) { return shared.texts + shared.arguments[place]; }
 
-Status::Status(int status) { shared.total = status; }
+extern "C" int __grader_number(int place) { return shared.arguments[place]; }
+extern "C" char *__grader_text(int place) { return shared.texts + shared.arguments[place]; }
 
-char **command_line() {
+extern "C" void __grader_total(double total) {
+  shared.has_total = total != __GRADER_NO_VALUE;
+  shared.total = total;
+}
+
+extern "C" char **__grader_words() {
   static char name[] = "solution", *words[] = {name, nullptr};
   return words;
 }
 
+// A `main` that has had to be renamed may end without a `return`, as any `main` may.
+extern "C" void __grader_exit(int status) { exit(status == __GRADER_NO_VALUE ? 0 : status); }
+
 extern "C" void grader_run() {
   setvbuf(stdout, nullptr, _IONBF, 0);  // So that a trap loses nothing, and a prompt comes before what is typed.
   try {
+    if (shared.is_script) emit(CALLING);  // Its global objects are part of it.
     _initialize();
     auto *made = new std::stack<int>[shared.stacks];
     recorded = new std::vector<int>[shared.stacks];
@@ -121,7 +130,8 @@ extern "C" void grader_run() {
     }
     stacks = made, stack_count = shared.stacks;
     emit(CALLING);
-    call_student();
+    __grader_call();
+    fflush(nullptr);
   } catch (...) {
     describe_uncaught();
   }
@@ -169,7 +179,7 @@ bool Frame::at(int next) {
   return false;
 }
 
-int choice(int site) { return shared.choices[site]; }
+extern "C" int __grader_choice(int site) { return shared.choices[site]; }
 
 Argument number(long long value) { return value == (int)value ? Argument{Argument::NUMBER, (int)value} : Argument{}; }
 Argument shown(char value) { return {Argument::CHARACTER, (unsigned char)value}; }
@@ -182,6 +192,18 @@ Argument shown(const char *text) {
   Argument argument{Argument::TEXT};
   if (text) strncpy(argument.text, text, sizeof argument.text);
   return argument;
+}
+
+// As calling_c.h declares them.
+extern "C" {
+static_assert(sizeof(Frame) <= 48 * sizeof(int));
+void __grader_enter_frame(Frame *frame, int function, int site) { new (frame) Frame(function, site); }
+void __grader_leave_frame(Frame *frame) { frame->~Frame(); }
+int __grader_frame_at(Frame *frame, int site) { return frame->at(site); }
+void __grader_add_number(Frame *frame, long long value) { frame->add(number(value)); }
+void __grader_add_character(Frame *frame, long long value) { frame->add(shown((char)value)); }
+void __grader_add_text(Frame *frame, long long value) { frame->add(shown((const char *)value)); }
+void __grader_add_other(Frame *frame, long long) { frame->add({}); }
 }
 
 void drop_top(std::vector<int> &from) { from.pop_back(); }

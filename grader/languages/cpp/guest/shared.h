@@ -26,7 +26,7 @@ struct Frame {
 
 struct Shared {
   // From the host
-  int stacks, size, is_recorded, is_eager, follows_recursion, most_steps;
+  int stacks, size, is_script, is_recorded, is_eager, follows_recursion, most_steps;
   int heights[MOST_STACKS], items[MOST_ITEMS];
   int arguments[MOST_ARGUMENTS];  // A number, a stack's number, or a place in `texts`.
   char texts[4096];
@@ -39,7 +39,8 @@ struct Shared {
   int printed_count, printed_to;
   char printed[8192];
   char stop[32], detail[300];
-  int subject, has_total, total;
+  int subject, status, has_total;
+  double total;
   Frame *innermost;
   unsigned arguments_hash;  // Of the inner calls since the host last cleared it.
   int steps;

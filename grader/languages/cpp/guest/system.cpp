@@ -1,38 +1,31 @@
 // Stands in for the operating system, and turns what would be a crash into an ending with a reason.
 // These are made-up answers inside the guest. The host offers nothing but `emit`.
-#include <wasi/api.h>
+#include "wasi.h"
 
 using namespace __grader;
-
-#define WASI(name) extern "C" int __imported_wasi_snapshot_preview1_##name
 
 static Shared &shared = grader_shared;
 static unsigned long long elapsed_ns;
 
-WASI(fd_write)(int file, const __wasi_ciovec_t *pieces, int count, size_t *written) {
-  if (file != 1 && file != 2) return __WASI_ERRNO_BADF;
-  if (shared.printed_count && shared.printed_to != file) emit(FLUSH);
-  shared.printed_to = file;
-  *written = 0;
-  for (auto *piece = pieces; piece < pieces + count; *written += piece++->buf_len) {
-    for (size_t place = 0; place < piece->buf_len; place++) {
-      char letter = shared.printed[shared.printed_count++] = piece->buf[place];
-      if (shared.printed_count == sizeof shared.printed || (shared.is_eager && !shared.is_recorded && letter == '\n')) emit(FLUSH);
-    }
+void __grader::show(int descriptor, const unsigned char *bytes, size_t count) {
+  if (shared.printed_count && shared.printed_to != descriptor) emit(FLUSH);
+  shared.printed_to = descriptor;
+  for (size_t place = 0; place < count; place++) {
+    char letter = shared.printed[shared.printed_count++] = bytes[place];
+    if (shared.printed_count == sizeof shared.printed || (shared.is_eager && !shared.is_recorded && letter == '\n')) emit(FLUSH);
   }
-  return 0;
 }
 
 // The host types a line at a time.
-WASI(fd_read)(int file, const __wasi_iovec_t *pieces, int count, size_t *read) {
+size_t __grader::take_typed(unsigned char *bytes, size_t most) {
   static int taken;
-  if (file != 0) return __WASI_ERRNO_BADF;
-  if (taken >= shared.typed_count) taken = 0, emit(READ);
-  *read = 0;
-  for (auto *piece = pieces; piece < pieces + count; piece++) {
-    for (size_t place = 0; place < piece->buf_len && taken < shared.typed_count; ++*read) piece->buf[place++] = shared.typed[taken++];
+  if (taken >= shared.typed_count) {
+    taken = 0;
+    emit(READ);
   }
-  return 0;
+  size_t count = 0;
+  while (count < most && taken < shared.typed_count) bytes[count++] = shared.typed[taken++];
+  return count;
 }
 
 // Sleeping moves the clock on at once. So does reading it, by a millisecond, so that waiting in a loop ends.
@@ -51,16 +44,13 @@ WASI(random_get)(unsigned char *bytes, size_t count) {
   return 0;
 }
 
+WASI(sched_yield)() { return 0; }
 WASI(environ_sizes_get)(size_t *count, size_t *bytes) { return *count = *bytes = 0; }
-WASI(fd_prestat_get)(int, void *) { return __WASI_ERRNO_BADF; }
-WASI(fd_fdstat_get)(int, void *) { return __WASI_ERRNO_BADF; }
-WASI(fd_seek)(int, long long, int, void *) { return __WASI_ERRNO_SPIPE; }
-WASI(fd_close)(int) { return 0; }
 
 extern "C" {
 
 void __imported_wasi_snapshot_preview1_proc_exit(int status) {
-  shared.total = status;
+  shared.status = status & 255;
   end("exit");
 }
 
@@ -71,6 +61,27 @@ void __assert_fail(const char *condition, const char *, int, const char *) { fau
 void __ubsan_handle_type_mismatch_minimal_abort() { fault("used a null pointer, or one that was never set"); }
 void __ubsan_handle_divrem_overflow_minimal_abort() { fault("divided by zero"); }
 void __ubsan_handle_out_of_bounds_minimal_abort() { fault("used an index outside an array"); }
+
+// A thread runs at once, to its end.
+int pthread_create(pthread_t *thread, const pthread_attr_t *, void *(*work)(void *), void *argument) {
+  *thread = (pthread_t) new void *(work(argument));
+  return 0;
+}
+
+int pthread_join(pthread_t thread, void **result) {
+  if (result) *result = *(void **)thread;
+  return 0;
+}
+
+int pthread_detach(pthread_t) { return 0; }
+
+// New memory holds a pattern, as an unset variable does. The linker puts this in the place of `malloc`.
+void *__real_malloc(size_t);
+
+void *__wrap_malloc(size_t size) {
+  void *block = __real_malloc(size);
+  return block ? memset(block, 0xCD, size) : nullptr;
+}
 
 }  // extern "C"
 

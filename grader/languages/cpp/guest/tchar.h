@@ -1,1 +1,2 @@
-// Its names are in habits.h.
+// Visual Studio has these names here.
+#include "habits.h"

@@ -25,8 +25,6 @@ Argument shown(const Value &value) {
   }
 }
 
-int choice(int site);
-
 // For edits that add a step, to a stack or a vector alike.
 void drop_top(std::stack<int> &);
 void drop_top(std::vector<int> &);
@@ -34,3 +32,7 @@ void move_top(std::stack<int> &, std::stack<int> &);
 void move_top(std::vector<int> &, std::vector<int> &);
 
 }  // namespace __grader
+
+#define __grader_enter(function, site) ::__grader::Frame __frame(function, site)
+#define __grader_at(site) __frame.at(site)
+#define __grader_add(value) __frame.add(::__grader::shown(value))

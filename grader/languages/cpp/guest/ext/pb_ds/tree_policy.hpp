@@ -1,2 +1,1 @@
-// Often part of a template that is never used.
-namespace __gnu_pbds {}
+#include "assoc_container.hpp"

@@ -1,1 +1,0 @@
-// All that it stands for is in the precompiled header.

@@ -1,1 +1,0 @@
-// Visual Studio adds this include to every file.

@@ -1,0 +1,42 @@
+"""Which of a submission's objects go into its program."""
+
+from grader.languages.cpp.compiling import Compiled, Symbols
+from grader.languages.cpp.sources import Sources
+
+_MAINS = {"main", "__main_argc_argv", "__main_void", "__original_main", "__own_main"}
+
+
+def needed(objects: list[Compiled], symbols: list[Symbols], sources: Sources, *, is_script: bool) -> list[Compiled]:
+    """The first, and those that define what it uses. Raises Broken if it is not clear which of two is meant."""
+    by_path = {each.unit.path: each for each in objects}
+    symbols_of = dict(zip(by_path, symbols, strict=True))
+    chosen = [objects[0].unit.path]
+    for path in chosen:
+        for name in sorted(symbols_of[path].used):
+            defining = [each for each in by_path if name in symbols_of[each].defined]
+            if not defining or set(defining) & set(chosen):
+                continue
+            rivals = [each for each in defining if name in symbols_of[each].sole] or defining[:1]
+            chosen.append(sources.the_one(rivals, plain_name(name), lambda a, b: b in by_path[a].included))
+    # A global object may do something though nothing uses it.
+    for path in by_path if is_script else ():
+        has_global_object = any(name.startswith("_GLOBAL__") for name in symbols_of[path].defined)
+        is_rival = any(symbols_of[path].sole & symbols_of[other].sole for other in by_path if other != path)
+        if has_global_object and not is_rival and path not in chosen:
+            chosen.append(path)
+    return [by_path[path] for path in chosen]
+
+
+def defined_twice(objects: list[Compiled], symbols: list[Symbols]) -> tuple[str, Compiled, Compiled] | None:
+    """Some name but `main` that two of them define. Most C compilers let a variable be."""
+    first_to_define: dict[str, Compiled] = {}
+    for compiled, each in zip(objects, symbols, strict=True):
+        for name in sorted(each.functions if compiled.unit.is_c else each.sole):
+            if plain_name(name) not in _MAINS and first_to_define.setdefault(name, compiled) is not compiled:
+                return plain_name(name), first_to_define[name], compiled
+    return None
+
+
+def plain_name(symbol: str) -> str:
+    """Without its class or its parameters."""
+    return symbol.partition("(")[0].rpartition("::")[2].rpartition(" for ")[2].partition("<")[0].split()[-1]

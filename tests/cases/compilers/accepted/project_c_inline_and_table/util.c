@@ -1,0 +1,2 @@
+#include "util.h"
+extern inline int moves(int n);

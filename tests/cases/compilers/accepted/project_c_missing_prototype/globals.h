@@ -1,0 +1,2 @@
+#include <stdio.h>
+extern int steps;

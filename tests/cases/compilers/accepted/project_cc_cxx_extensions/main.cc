@@ -1,0 +1,6 @@
+#include <iostream>
+#include "tower.hh"
+int main() {
+    int n; std::cin >> n;
+    std::cout << kTitle << ": " << Moves(n) << "\n";
+}

@@ -1,0 +1,4 @@
+#pragma once
+#include <string>
+extern const std::string kTitle;
+int Moves(int n);

@@ -1,0 +1,3 @@
+#pragma once
+struct Finished { int moves; };
+void play(int n);

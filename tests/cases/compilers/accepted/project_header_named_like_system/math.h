@@ -1,0 +1,2 @@
+#pragma once
+int power(int b, int e);

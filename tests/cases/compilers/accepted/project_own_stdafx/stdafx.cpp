@@ -1,0 +1,2 @@
+// builds the precompiled header
+#include "stdafx.h"

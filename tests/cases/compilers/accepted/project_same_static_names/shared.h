@@ -1,0 +1,4 @@
+#pragma once
+#include <iostream>
+inline int counter = 0;
+void solve(int n);
