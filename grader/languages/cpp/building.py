@@ -12,12 +12,13 @@ from grader.core.words import Code, Stop
 from grader.exercise.languages import is_header
 from grader.exercise.model import Task
 from grader.languages.cpp import linking, mismatches
+from grader.languages.cpp.choosing import Chooser
 from grader.languages.cpp.compiling import Compiled, Compiler, Linked, Target
 from grader.languages.cpp.failures import Broken, CannotCall
-from grader.languages.cpp.helping import Helper
+from grader.languages.cpp.objects import ObjectMaker
 from grader.languages.cpp.sources import Sources, is_copy
-from grader.languages.cpp.syntax import Definition, SyntaxTree
-from grader.languages.cpp.unit import Unit, path_of
+from grader.languages.cpp.syntax import SyntaxTree
+from grader.languages.cpp.unit import path_of
 from grader.sandbox.machine import Deadline
 from grader.sandbox.wasmtime.module import Module
 from grader.submission.model import Refused
@@ -36,14 +37,14 @@ class Builder:
         self._task = task
         self._function = task.call.function if task.call else "main"
         self._compiler = Compiler(task, deadline)
-        self._helper = Helper(self._compiler, self.sources, is_call=bool(task.call))
+        self._maker = ObjectMaker(self._compiler, self.sources, is_call=bool(task.call))
         self._strays: dict[str, Broken] = {}
         """Files that do not compile. They matter only if the rest needs them."""
 
     def module(self) -> Module:
         """Raises Broken, CannotCall or Refused."""
         try:
-            self.objects = [self._entry()]
+            self.objects = [Chooser(self._maker, self._task).entry()]
         except CannotCall:
             self.objects = self._others()
             raise
@@ -53,7 +54,9 @@ class Builder:
         self.excused = [warning for warning in dict.fromkeys(excused) if warning.place]
         linked = self._link(self.objects)
         if not linked.module:
-            raise next(iter(self._strays.values()), None) or self._link_error(linked.said)
+            error = self._link_error(linked.said)
+            # What is missing may be in a file that does not compile.
+            raise error if isinstance(error, GraderError | Refused) else next(iter(self._strays.values()), error)
         self.disputed = mismatches.names(linked.said)
         return linked.module
 
@@ -71,8 +74,12 @@ class Builder:
 
     def syntax_tree(self) -> SyntaxTree:
         """Of the student's code as it was compiled. Raises Refused."""
+        return self._tree_of(self.sources.own)
+
+    def _tree_of(self, paths: list[str]) -> SyntaxTree:
         units = [each.unit._replace(texts=self._texts, has_call=False) for each in self.objects]
-        return self._tree_of([self._compiler.compile(unit, Target.TREE) for unit in units], self.sources.own)
+        dumps = [self._compiler.compile(unit, Target.TREE).content for unit in units]
+        return self.sources.syntax_tree(dumps, {path: self._texts[path] for path in paths})
 
     @cached_property
     def _texts(self) -> dict[str, bytes]:
@@ -82,72 +89,6 @@ class Builder:
             texts |= {path: each.unit.texts[path] for path in texts if path == each.unit.path or path in each.included}
         return texts
 
-    def _tree_of(self, dumps: list[Compiled], paths: list[str]) -> SyntaxTree:
-        names = {path: self.sources.names[path] for path in paths}
-        texts = dumps[0].unit.texts if dumps else {}
-        sources = {names[path]: texts.get(path, b"") for path in paths}
-        return SyntaxTree([each.content for each in dumps], sources, names)
-
-    # The file that is called
-
-    def _entry(self) -> Compiled:
-        sources = self.sources
-        if len(sources.texts) == 1:
-            return self._built(sources.unit(*sources.texts, has_call=True))
-        if len(sources.compilable) == 1:
-            with suppress(Broken, CannotCall):  # The answer may yet be in a header that works by itself.
-                if not (compiled := self._built(sources.unit(*sources.compilable, has_call=True))).unit.excused:
-                    return compiled
-        failures: list[Broken | CannotCall] = []
-        built = []
-        for path in self._files_that_lead_to_the_answer():
-            try:
-                built.append(self._built(sources.unit(path, has_call=True)))
-            except (Broken, CannotCall) as failure:
-                failures.append(failure)
-            if built and not built[-1].unit.excused:
-                return built[-1]
-        if not built:
-            raise failures[0]
-        return built[0]
-
-    def _files_that_lead_to_the_answer(self) -> list[str]:
-        """The one that defines the function, and those that include that one. The best to compile is first."""
-        sources = self.sources
-        own_sources = [path for path in sources.own if not is_header(path)]
-        own_headers = [path for path in sources.own if is_header(path)]
-        for paths in (own_sources, own_headers, sources.provided):
-            dumps = {path: self._compiler.compile(sources.unit(path), Target.TREE) for path in self._naming_it(paths)}
-            if defining := self._defining(list(dumps.values())):
-                break
-        else:
-            paths = own_sources or own_headers or sources.provided
-            return sorted(paths, key=lambda path: not sources.is_named_by_exercise(path))
-        answer = sources.the_one(defining, self._function, lambda a, b: a in dumps and b in dumps[a].included)
-        including = [path for path, dump in dumps.items() if answer in dump.included]
-        return [*including, answer] if is_header(answer) else [answer, *including]
-
-    def _naming_it(self, paths: list[str]) -> list[str]:
-        """This only saves time: a file cannot define the function unless it, or a header, has the name."""
-        naming = [path for path, text in self.sources.texts.items() if self._function.encode() in text]
-        return paths if any(map(is_header, naming)) else [path for path in paths if path in naming]
-
-    def _defining(self, dumps: list[Compiled]) -> list[str]:
-        """The paths of the files that have the function. Of several of that name, only those count that fit best."""
-        call = self._task.call
-        is_member = bool(call and call.function not in call.names)
-
-        def misfit(function: Definition) -> tuple[bool, bool]:
-            is_inside = bool(function.owner) or function.is_in_namespace
-            return is_inside != is_member, bool(call and len(function.parameters) != len(call.tree[2]))
-
-        trees = (self._tree_of([dump], list(self.sources.texts)) for dump in dumps)
-        functions = [function for tree in trees for function in tree.named(self._function)]
-        best = min(map(misfit, functions), default=None)
-        return list(dict.fromkeys(path_of(each.place.file) for each in functions if misfit(each) == best))
-
-    # The other files
-
     def _others(self) -> list[Compiled]:
         done = {path for each in self.objects for path in (each.unit.path, *each.included)}
         others = []
@@ -155,7 +96,7 @@ class Builder:
             if path in done or (self.objects and is_header(path)):
                 continue
             try:
-                others.append(self._built(self.sources.unit(path)))
+                others.append(self._maker.any_of(path))
             except Broken as broken:
                 if broken.ending.stop is Stop.COURSE_FAULT:
                     raise
@@ -176,28 +117,6 @@ class Builder:
         # A `main` in a file of its own is no part of the program, but the student should hear that it is broken.
         self.excused = [warning for each in objects for warning in each.unit.excused if warning.subject == "main"]
         return needed
-
-    # One file
-
-    def _built(self, unit: Unit) -> Compiled:
-        compiled = self._helper.compile(unit)
-        if not compiled.errors:
-            return compiled
-        error = compiled.errors[0]
-        if unit.has_call and error.is_about_the_call:
-            self._built(unit._replace(has_call=False))  # A brace that is never closed shows only in the call after it.
-            raise CannotCall
-        location = error.location_among(self.sources.texts)
-        if location and location.path in self.sources.provided and self._fails_alone(location.path):
-            subject = f"{self.sources.names[location.path]}, line {location.line}"
-            raise Broken(Ending(Stop.COURSE_FAULT, subject, printable(error.message)))
-        raise Broken(self.sources.syntax_error(compiled.unit, error))
-
-    def _fails_alone(self, path: str) -> bool:
-        errors = self._helper.compile(self.sources.unit(path)).errors
-        return bool(errors) and not errors[0].location_among(self.sources.own)
-
-    # Linking
 
     def _link(self, objects: list[Compiled], target: Target = Target.OBJECT) -> Linked:
         linked = self._compiler.link(objects)
@@ -222,9 +141,7 @@ class Builder:
         return GraderError(f"the library lacks something that the code needs ({printable(name or said[:200])})")
 
     def _where_declared(self, name: str) -> Place | None:
-        units = [each.unit._replace(texts=self._texts, has_call=False) for each in self.objects]
-        dumps = [self._compiler.compile(unit, Target.TREE) for unit in units]
-        return self._tree_of(dumps, list(self.sources.texts)).declared.get(name)
+        return self._tree_of(list(self.sources.texts)).declared.get(name)
 
     def _error_about(self, name: str, message: str) -> Broken:
         file, line = self._where_declared(name) or (self.sources.names[self.objects[0].unit.path], 1)

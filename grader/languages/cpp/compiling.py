@@ -1,6 +1,7 @@
 """One run of the compiler or the linker, under limits. To reach a limit is a Refused, and a crash a GraderError."""
 
 import posixpath
+import re
 from enum import Enum
 from typing import NamedTuple
 
@@ -21,6 +22,7 @@ _FUEL = 60_000_000_000
 _MOST_MODULE_BYTES = 16 * 2**20
 _OBJECT, _MODULE = "/build/unit.o", "/build/out.wasm"
 _ALIASES = "/alias/in/here"  # It is deep, to leave room for an include that begins with `../`.
+_SYMBOL = re.compile(r"(?m)^(\S+): (.+) (\w) \w+ \w+$")
 _DIAGNOSTICS = (
     *("-ferror-limit", "50", "-fspell-checking-limit=3", "-fshow-overloads=best"),
     *("-fdiagnostics-print-source-range-info", "-fno-diagnostics-use-presumed-location"),
@@ -48,9 +50,9 @@ _LIBRARIES = (
 
 
 class Target(Enum):
-    OBJECT = (*toolchain.CHECKED, "-emit-obj", "-o", _OBJECT)
+    OBJECT = (*toolchain.CHECKED, "-emit-obj")
     # Endless recursion must not turn into an endless loop.
-    OPTIMISED = ("-O1", "-fno-optimize-sibling-calls", *toolchain.CHECKED, "-emit-obj", "-o", _OBJECT)
+    OPTIMISED = ("-O1", "-fno-optimize-sibling-calls", *toolchain.CHECKED, "-emit-obj")
     TREE = ("-ast-dump=json",)
 
 
@@ -67,12 +69,29 @@ class Compiled(NamedTuple):
 class Symbols(NamedTuple):
     """Of one object."""
 
-    used: set[str]
-    defined: set[str]
-    sole: set[str]
-    """Those that no other object may define too, as it may an inline function."""
-    functions: set[str]
-    """Those of the last that are functions."""
+    kinds: dict[str, str]
+    """For each name, the letter that `nm` gives it."""
+
+    @property
+    def used(self) -> set[str]:
+        return self._of_kind("U")
+
+    @property
+    def defined(self) -> set[str]:
+        """Those that other objects can use."""
+        return self._of_kind("TDWV")
+
+    @property
+    def sole(self) -> set[str]:
+        """Those that no other object may define too, as it may an inline function."""
+        return self._of_kind("TD")
+
+    @property
+    def sole_functions(self) -> set[str]:
+        return self._of_kind("T")
+
+    def _of_kind(self, letters: str) -> set[str]:
+        return {name for name, kind in self.kinds.items() if kind in letters}
 
 
 class Linked(NamedTuple):
@@ -90,12 +109,16 @@ class Compiler:
         for name, path in unit.aliases:
             files[posixpath.normpath(f"{_ALIASES}/{name}")] = f"#include <{path}>\n".encode() if path else b""
         words = (*toolchain.COMPILE, *_DIAGNOSTICS, *_language(unit), "-I", _ALIASES, *target.value, UNIT)
-        done, said = self._run(words, files)
+        # To a file, an object is written in a thousand calls to the host. But a huge array does not fit in a buffer.
+        done = toolchain.run((*words, "-o", "-"), files, _FUEL, self._deadline)
+        if done.stop in (Stop.MEMORY, Stop.CRASH) and target is not Target.TREE:
+            done = toolchain.run((*words, "-o", _OBJECT), files, _FUEL, self._deadline)
+        said = _said_by(done)
         found = diagnostics.read(said)
         errors = [each for each in found if each.is_error]
         if done.status and not errors:
             raise GraderError(f"the compiler failed ({_briefly(said)})")
-        content = bytes(done.written.get("stdout" if target is Target.TREE else _OBJECT, b""))
+        content = bytes(done.written.get(_OBJECT, done.written["stdout"]))
         included = frozenset(diagnostics.included(said) - {unit.path})
         return Compiled(unit, content, errors, [each for each in found if not each.is_error], included)
 
@@ -107,20 +130,10 @@ class Compiler:
     def symbols(self, objects: list[Compiled]) -> list[Symbols]:
         files = _numbered(objects)
         done, _ = self._run(("nm", "--demangle", "--print-file-name", "--portability", *files), files)
-        found = {path: Symbols(set(), set(), set(), set()) for path in files}
-        for line in done.written["stdout"].decode(errors="replace").splitlines():
-            path, _, entry = line.partition(": ")
-            if path not in found or entry.count(" ") < 3:
-                continue
-            name, kind, _, _ = entry.rsplit(" ", 3)
-            if kind == "U":
-                found[path].used.add(name)
-            elif kind.isupper() or name.startswith("_GLOBAL__"):
-                found[path].defined.add(name)
-            if kind in "TD":
-                found[path].sole.add(name)
-            if kind == "T":
-                found[path].functions.add(name)
+        found = {path: Symbols({}) for path in files}
+        for path, name, kind in _SYMBOL.findall(done.written["stdout"].decode(errors="replace")):
+            if path in found:
+                found[path].kinds[name] = kind
         return list(found.values())
 
     def link(self, objects: list[Compiled]) -> Linked:
@@ -136,17 +149,22 @@ class Compiler:
             raise GraderError(f"the compiled program cannot be loaded ({printable(str(why))})") from None
 
     def _run(self, words: tuple[str, ...], files: dict[str, bytes]) -> tuple[Finished, str]:
-        done = toolchain.run(words, tuple(files.items()), _FUEL, self._deadline)
-        said = done.written["stderr"].decode(errors="replace")
-        # A compiler that finds a fault in itself says so. One whose stack is full cannot.
-        is_silent_crash = done.stop is Stop.CRASH and not diagnostics.other_lines(said)
-        if done.stop in (Stop.FUEL, Stop.MEMORY, Stop.RECURSION) or is_silent_crash:
-            what = "time" if done.stop is Stop.FUEL else "memory"
-            advice = "Look for a template or a macro that grows without end, deep nesting, or a huge global array."
-            raise Refused(Code.SOURCE_LIMIT, f"Compiling the code took far too much {what}, and was stopped. {advice}")
-        if done.stop is not Stop.EXIT:
-            raise GraderError(f"the compiler crashed ({_briefly(said)})")
-        return done, said
+        done = toolchain.run(words, files, _FUEL, self._deadline)
+        return done, _said_by(done)
+
+
+def _said_by(done: Finished) -> str:
+    """Raises unless it has ended by itself."""
+    said = done.written["stderr"].decode(errors="replace")
+    # A compiler that finds a fault in itself says so. One whose stack is full cannot.
+    is_silent_crash = done.stop is Stop.CRASH and not diagnostics.other_lines(said)
+    if done.stop in (Stop.FUEL, Stop.MEMORY, Stop.RECURSION) or is_silent_crash:
+        what = "time" if done.stop is Stop.FUEL else "memory"
+        advice = "Look for a template or a macro that grows without end, deep nesting, or a huge global array."
+        raise Refused(Code.SOURCE_LIMIT, f"Compiling the code took far too much {what}, and was stopped. {advice}")
+    if done.stop is not Stop.EXIT:
+        raise GraderError(f"the compiler crashed ({_briefly(said)})")
+    return said
 
 
 def _language(unit: Unit) -> tuple[str, ...]:

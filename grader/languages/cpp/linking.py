@@ -1,9 +1,11 @@
 """Which of a submission's objects go into its program."""
 
+import re
+
 from grader.languages.cpp.compiling import Compiled, Symbols
 from grader.languages.cpp.sources import Sources
 
-_MAINS = {"main", "__main_argc_argv", "__main_void", "__original_main", "__own_main"}
+_ENTRY_POINTS = {"__grader_call", "main", "__main_argc_argv", "__main_void", "__original_main", "__own_main"}
 
 
 def needed(objects: list[Compiled], symbols: list[Symbols], sources: Sources, *, is_script: bool) -> list[Compiled]:
@@ -20,7 +22,7 @@ def needed(objects: list[Compiled], symbols: list[Symbols], sources: Sources, *,
             chosen.append(sources.the_one(rivals, plain_name(name), lambda a, b: b in by_path[a].included))
     # A global object may do something though nothing uses it.
     for path in by_path if is_script else ():
-        has_global_object = any(name.startswith("_GLOBAL__") for name in symbols_of[path].defined)
+        has_global_object = any(name.startswith("_GLOBAL__") for name in symbols_of[path].kinds)
         is_rival = any(symbols_of[path].sole & symbols_of[other].sole for other in by_path if other != path)
         if has_global_object and not is_rival and path not in chosen:
             chosen.append(path)
@@ -31,12 +33,18 @@ def defined_twice(objects: list[Compiled], symbols: list[Symbols]) -> tuple[str,
     """Some name but `main` that two of them define. Most C compilers let a variable be."""
     first_to_define: dict[str, Compiled] = {}
     for compiled, each in zip(objects, symbols, strict=True):
-        for name in sorted(each.functions if compiled.unit.is_c else each.sole):
-            if plain_name(name) not in _MAINS and first_to_define.setdefault(name, compiled) is not compiled:
+        for name in sorted(each.sole_functions if compiled.unit.is_c else each.sole):
+            if plain_name(name) not in _ENTRY_POINTS and first_to_define.setdefault(name, compiled) is not compiled:
                 return plain_name(name), first_to_define[name], compiled
     return None
 
 
+def has_function(symbols: Symbols, name: str) -> bool:
+    """Whether the object defines one of that name, even for itself alone."""
+    return any(kind != "U" and plain_name(each) == name for each, kind in symbols.kinds.items())
+
+
 def plain_name(symbol: str) -> str:
     """Without its class or its parameters."""
-    return symbol.partition("(")[0].rpartition("::")[2].rpartition(" for ")[2].partition("<")[0].split()[-1]
+    bare = re.sub(r"\(anonymous namespace\)|<.*>|\[abi:\w+\]", "", symbol).partition("(")[0]
+    return re.split("::| ", bare)[-1]

@@ -11,6 +11,7 @@ from grader.exercise.languages import C, is_header, language_of
 from grader.exercise.model import Task
 from grader.languages.cpp.diagnostics import Diagnostic
 from grader.languages.cpp.failures import Broken
+from grader.languages.cpp.syntax import SyntaxTree
 from grader.languages.cpp.unit import RENAMED, Unit, path_of
 from grader.submission.model import Refused
 
@@ -36,6 +37,11 @@ class Sources:
         """As it was written."""
         is_c = (language_of(path) or self._task.language) == C and self._task.answer.by is not Way.STACKS
         return Unit(path, self.texts, is_c, has_call)
+
+    def syntax_tree(self, dumps: list[bytes], texts: Mapping[str, bytes]) -> SyntaxTree:
+        """Of the files that `texts` has, by path."""
+        names = {path: self.names[path] for path in texts}
+        return SyntaxTree(dumps, {names[path]: text for path, text in texts.items()}, names)
 
     def is_named_by_exercise(self, path: str) -> bool:
         return file_name(path) == self._task.file.casefold()

@@ -8,7 +8,7 @@ import re
 import sys
 from collections import ChainMap
 from collections.abc import Iterator, Mapping
-from functools import cache, lru_cache, partial
+from functools import cache, partial
 from pathlib import Path
 
 import wasmtime
@@ -89,9 +89,8 @@ class Library(Mapping[str, Content]):
         return len(self._spans)
 
 
-@lru_cache(maxsize=2)  # Hidden cases have a Program of their own. The deadline keeps this to one submission.
-def run(words: tuple[str, ...], own: tuple[tuple[str, bytes], ...], fuel: int, deadline: Deadline) -> Finished:
-    library, files = _library(), dict(own)
+def run(words: tuple[str, ...], files: dict[str, bytes], fuel: int, deadline: Deadline) -> Finished:
+    library = _library()
     visible = ChainMap(files, library)  # type: ignore[arg-type]
     return _clang().run(["llvm", *words], visible, library.folders | folders_of(files), fuel, MEMORY_BYTES, deadline)
 

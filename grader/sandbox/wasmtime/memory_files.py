@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-_BAD_FILE, _INVALID, _NO_SUCH_FILE, _NO_SPACE = 8, 28, 44, 51
+_BAD_FILE, _INVALID, _NO_SUCH_FILE, _NO_SPACE, _NOT_SEEKABLE = 8, 28, 44, 51, 70
 _DEVICE, _FOLDER, _FILE = 2, 3, 4
 _ROOT = 3
 _CREATE = 1
@@ -138,6 +138,8 @@ class MemoryFiles:
 
     def fd_seek(self, file: int, offset: int, whence: int, result: int) -> int:
         opened = self._open[file]
+        if self._kind(opened.path) == _DEVICE:
+            return _NOT_SEEKABLE
         opened.position = offset + (0, opened.position, len(self._content(opened.path) or b""))[whence]
         return self._put(result, "Q", opened.position)
 
