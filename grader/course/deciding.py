@@ -118,6 +118,9 @@ class Decider(NamedTuple):
         headline = result.headline
         if headline and headline.cause is Cause.TWO_DEFINITIONS:
             return _look(headline.message)
+        if headline and headline.cause is Cause.NOT_UTF_8:
+            advice = "If others have this too, give the exercise their `encoding`."
+            return _look(f"It earns {result.score}, but {headline.cause_file} is not UTF-8. {advice}")
         if headline and headline.code is Code.SYNTAX_ERROR and (headline.file or "").startswith(typed.STEM):
             return _look(f"The site's text box may have spoilt the code. {headline.message}")
         if headline and headline.code is Code.MISSING_FUNCTION and not headline.cause and version.documents:

@@ -8,6 +8,7 @@ from grader.core.puzzle import Position
 from grader.core.words import Code, Requirement, Stop, Way
 from grader.exercise import description
 from grader.exercise.answers import RETURNED
+from grader.exercise.languages import is_header
 from grader.exercise.model import Exercise
 
 MISSED = {
@@ -185,7 +186,11 @@ def _cannot_run(exercise: Exercise, ending: Ending) -> str:
         return f"{subject}({detail}) {misfit}"
     name = detail or next(iter(task.names), "the answer")
     if ending.stop is Stop.SEVERAL_FILES:
-        return f"Several files define {name}: {subject}. Keep only one, or name the one to grade {task.file}"
+        if is_header(name):
+            return f"Several files are named {name}: {subject}. Keep only one"
+        is_the_answer = name in (*task.names, task.subject, "main", "the answer")
+        naming = f", or name the one to grade {task.file}" if is_the_answer else ""
+        return f"Several files define {name}: {subject}. Keep only one{naming}"
     kind = "class" if name[:1].isupper() and name != task.subject else "function"
     return f"{subject} has no {kind} named {name}" if subject else f"No file defines a {kind} named {name}"
 

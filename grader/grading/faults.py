@@ -69,7 +69,7 @@ def _may_be_the_courses(exercise: Exercise, outcome: Outcome) -> bool:
         return False
     if exercise.task.driver:  # It may itself call the wrong thing.
         return outcome.code is not Code.SYNTAX_ERROR
-    return outcome.code not in LOAD_FAILURES
+    return outcome.code not in LOAD_FAILURES or bool(outcome.ending.course_error)
 
 
 def _course_fault(outcome: Outcome, advice: str = "") -> str:

@@ -14,7 +14,7 @@ _LONGEST_LINE = 1000
 _LONGEST_QUOTE = 200
 _MOST_REMEMBERED = 5000
 # Or any other command to a terminal. ECMA-48 has three forms: a control sequence, a control string, a plain escape.
-_COLOUR = re.compile(r"\x1b(?:\[[0-?]{0,40}[ -/]?[@-~]|\][^\a\x1b]{0,200}(?:\a|\x1b\\)|[ -/]?[0-Z\\^-~])").sub
+_COLOUR = re.compile(r"\a|\x1b(?:\[[0-?]{0,40}[ -/]?[@-~]|\][^\a\x1b]{0,200}(?:\a|\x1b\\)|[ -/]?[0-Z\\^-~])").sub
 _WORDS = re.compile(r"\w+").findall
 
 Move = tuple[int, int, float | None]
@@ -250,7 +250,7 @@ class PrintedMoves:
 
 
 def without_colour(text: str) -> str:
-    return _COLOUR("", text) if "\x1b" in text else text
+    return _COLOUR("", text) if "\x1b" in text or "\a" in text else text
 
 
 def _decoded(line: bytes) -> str:

@@ -12,7 +12,7 @@ from tokenize import detect_encoding
 from grader.common.errors import UsageError
 from grader.common.text import is_text_encoding, listed, printable
 from grader.core.words import Code
-from grader.exercise.languages import PYTHON, Language
+from grader.exercise.languages import PYTHON, Language, language_of, language_of_files
 from grader.exercise.model import Exercise
 from grader.submission import foreign, notebooks
 from grader.submission.model import Missing, Refused, Submission
@@ -89,7 +89,7 @@ def source_name(path: str) -> str:
 
 def _read_sources(files: list[tuple[str, File]], exercise: Exercise, are_named: bool) -> Submission:
     limits = exercise.limits
-    language = exercise.task.language_for(path for path, _ in files)
+    language = _language_of(files, exercise)
     sources = sorted((pair for pair in files if are_named or language.is_code(pair[0])), key=lambda pair: pair[0])
     if not sources:
         others = f", only {listed(sorted(path for path, _ in files))}" if files else ""
@@ -134,6 +134,22 @@ def _read_sources(files: list[tuple[str, File]], exercise: Exercise, are_named: 
         if not texts or path.lower() == exercise.task.file.lower():
             raise why
     return Submission("", texts, misread=tuple(misread))
+
+
+def _language_of(files: list[tuple[str, File]], exercise: Exercise) -> Language:
+    """Python comes first, but a script beside a C++ project, which does not even seem to answer, is not the work."""
+    language = exercise.task.language_for(path for path, _ in files)
+    others = [(path, file) for path, file in files if language_of(path) not in (PYTHON, None)]
+    if language != PYTHON or exercise.task.fixed_language or not others:
+        return language
+    most = exercise.limits.source_kb * 1000
+    answering = [
+        path
+        for path, file in files
+        if language_of(path) and exercise.seems_answered_in(file.read(most).decode("latin-1").replace("\0", ""))
+    ]
+    is_surely_not_python = answering and not any(path.lower().endswith(".ipynb") for path, _ in files)
+    return language_of_files(answering) if is_surely_not_python else language
 
 
 def _too_large(path: str, kilobytes: int) -> Refused:

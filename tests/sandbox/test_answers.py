@@ -59,7 +59,7 @@ EACH = "for k, (d, a, b) in enumerate(plan(n), 1): "
         "print('STEP', k, ':  disk', d, ',', a.lower(), '->', b, '\\r')",
         "print(f'\\x1b[1mStep {k:03}: disk {d}, {a}->{b}\\x1b[0m', flush=True)",
         "print(f'\\x1bcStep {k}: disk {d}, {a} -> {b}')",
-        "print(f'\\x1b]0;Hanoi\\aStep {k}: disk {d}, {a} -> {b}\\x1b(B\\x1b[m')",
+        "print(f'\\x1b]0;Hanoi\\aStep {k}: disk {d}, {a} -> {b}\\x1b(B\\x1b[m\\a')",
         "[sys.stdout.write(c) for c in f'Step {k}: disk {d}, {a} -> {b}.\\n']",
         "sys.stdout.buffer.write(f'\\nStep {k}: disk {d}, {a} -> {b}'.encode())",
         "[print(f'Step {k}: disk {d}, {a} -> {b}', file=f) for f in (sys.stderr, sys.stdout)]",

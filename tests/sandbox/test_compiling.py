@@ -274,6 +274,10 @@ TWO_DEFINITIONS = {
     ),
     "a broken original": ({"hanoi.cpp": HANOI + ending_with("x y"), "hanoi_old.cpp": HANOI + MAIN}, "syntax-error"),
     "a broken helper": ({"main.cpp": DECLARATION + MAIN, "t.cpp": HANOI + "x", "old/t.cpp": HANOI}, "syntax-error"),
+    "a broken heading": ({"t.cpp": HANOI + MAIN.replace("main()", "main("), "t (1).cpp": HANOI + MAIN}, "syntax-error"),
+    "an original without it": ({"t.cpp": HANOI, "old/t.cpp": HANOI + MAIN}, "missing-function"),
+    "two headers": ({"m.cpp": '#include "t.h"\n' + MAIN, "a/t.h": HANOI, "include/t.h": WRONG}, "missing-function"),
+    "a header in its folder": ({"m.cpp": '#include "Z/t.h"\n' + MAIN, "a/t.h": HANOI, "x/z/t.h": WRONG}, 10),
     "two programs": ({"a.cpp": HANOI + MAIN, "hanoi.cpp": WRONG + MAIN}, "missing-function"),
     "two, of which one is broken": ({"a.cpp": HANOI + MAIN, "b.cpp": ending_with("x y")}, "missing-function"),
     "two helpers": ({"main.cpp": DECLARATION + MAIN, "one.cpp": HANOI, "two.cpp": WRONG}, "missing-function"),
@@ -288,9 +292,30 @@ def test_of_two_definitions_the_first_by_name_is_never_taken(kind):
         assert (report.headline.code if report.status == "not-run" else report.score) == expected
 
 
-def test_a_class_of_c_is_graded_and_two_definitions_need_a_look(cli, tmp_path):
+@pytest.mark.parametrize(
+    "files",
+    [{"a.cpp": HANOI}, {"a.cpp": HANOI + "int main() { hanoi(1, 'A', 'C', 'B'); }"}, {"a.c": HANOI}],
+    ids=["no main", "a demo", "in C"],
+)
+def test_a_provided_main_is_the_program(tmp_path, files):
+    write(tmp_path, {"main.cpp": DECLARATION + MAIN})
+    keys = f"extends: {(EXERCISES / 'program.yaml').as_posix()}\nlanguage: cpp\nprovides: [main.cpp]"
+    providing = load_exercise(write(tmp_path, {"exercise.yaml": f"schema_version: 1\n{keys}"}))
+    assert codes(graded(files, providing)) == (40, [])
+    assert codes(graded({"a.cpp": HANOI.replace("hanoi", "tower")}, providing)) == (0, ["syntax-error"])
+
+    write(tmp_path, {"main.cpp": DECLARATION + "void nope();" + ending_with("nope();"), "examples/passed/a.cpp": HANOI})
+    assert codes(graded({"a.cpp": HANOI}, load_exercise(tmp_path))) == (None, ["exercise-error"])
+
+
+def test_a_python_script_beside_a_project_is_not_taken_for_the_answer(tmp_path):
+    assert check(write(tmp_path, {"a.cpp": COUNTING, "plot.py": "print(1)"}), on("counted")).score == 40
+
+
+def test_a_class_of_c_is_graded_and_its_doubts_need_a_look(cli, tmp_path):
     files = {"ada.c": HANOI + MAIN, "bo/main.c": MAIN, "bo/tower.c": WRONG, "di.cpp": STD + HANOI + MAIN}
     files |= {"cy/main.c": DECLARATION + MAIN, "cy/one.c": HANOI, "cy/two.c": WRONG}
+    files["ed.c"] = (HANOI.replace("    printf", "    // 表\n    printf") + MAIN).encode("shift_jis")
     cli("grade", write(tmp_path / "class", files), "--out", tmp_path / "out", "--exercise", EXERCISES / "program.yaml")
     rows = [line.split(",") for line in (tmp_path / "out/grades.csv").read_text().splitlines()[1:]]
     assert {row[0]: row[2:4] for row in rows} == {
@@ -298,6 +323,7 @@ def test_a_class_of_c_is_graded_and_two_definitions_need_a_look(cli, tmp_path):
         "bo": ["failed", "10"],
         "cy": ["needs-look", ""],
         "di": ["passed", "40"],
+        "ed": ["needs-look", ""],
     }
 
 

@@ -233,8 +233,9 @@ def test_a_program_may_ask_several_questions_and_capture_its_own_call(main):
     assert graded(COUNTING + indent(main, "    "), exercise("hanoi-printed", sizes="1-3")).score == 30
 
 
-def test_a_stream_that_the_program_has_kept_is_still_heard():
-    source = COUNTING.replace('{c}")', '{c}", file=out)') + "    count, out = 0, sys.stdout\n    hanoi(2, *'ACB')"
+@pytest.mark.parametrize("stream", ["sys.stdout", "io.TextIOWrapper(sys.stdout.buffer)"])
+def test_a_stream_that_the_program_has_kept_is_still_heard(stream):
+    source = COUNTING.replace('{c}")', '{c}", file=out)') + f"    count, out = 0, {stream}\n    hanoi(2, *'ACB')"
     assert graded(source, exercise("hanoi-printed", sizes="1-3")).score == 30
 
 

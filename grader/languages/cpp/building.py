@@ -27,8 +27,8 @@ _PLAIN_OBJECT_BYTES = 25_000
 
 
 class Builder:
-    def __init__(self, files: Mapping[str, str], task: Task, deadline: Deadline) -> None:
-        self.sources = Sources(files, task)
+    def __init__(self, files: Mapping[str, str], task: Task, deadline: Deadline, *, all_as_cpp: bool = False) -> None:
+        self.sources = Sources(files, task, all_as_cpp=all_as_cpp)
         self.objects: list[Compiled] = []
         """Those of the program, beginning with the one that is called. If it cannot be called, all that compile."""
         self.excused: list[Ending] = []
@@ -50,6 +50,9 @@ class Builder:
             raise
         if others := self._others():
             self.objects = self._needed([*self.objects, *others])
+        for path, broken in self._strays.items():
+            if any(is_copy(each.unit.path, path) for each in self.objects):
+                raise broken  # A copy never stands in for an original that does not compile.
         excused = [*(warning for each in self.objects for warning in each.unit.excused), *self.excused]
         self.excused = [warning for warning in dict.fromkeys(excused) if warning.place]
         linked = self._link(self.objects)
@@ -106,9 +109,6 @@ class Builder:
     def _needed(self, objects: list[Compiled]) -> list[Compiled]:
         symbols = dict(zip(map(id, objects), self._compiler.symbols(objects), strict=True))
         needed = linking.needed(objects, list(symbols.values()), self.sources, is_script=not self._task.call)
-        for path, broken in self._strays.items():
-            if any(is_copy(each.unit.path, path) for each in needed[1:]):
-                raise broken
         if twice := linking.defined_twice(needed, [symbols[id(each)] for each in needed]):
             name, *units = twice
             first, second = (self.sources.names[each.unit.path] for each in units)

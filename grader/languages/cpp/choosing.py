@@ -9,6 +9,7 @@ from grader.languages.cpp import linking
 from grader.languages.cpp.compiling import Compiled, Target
 from grader.languages.cpp.failures import Broken, CannotCall
 from grader.languages.cpp.objects import ObjectMaker
+from grader.languages.cpp.sources import is_backup
 from grader.languages.cpp.syntax import Definition
 from grader.languages.cpp.unit import path_of
 
@@ -19,12 +20,16 @@ class Chooser:
         self._sources = maker.sources
         self._call = task.call
         self._function = task.call.function if task.call else "main"
-        self._own_sources = [path for path in maker.sources.own if not is_header(path)]
+        own = [path for path in maker.sources.own if not any(is_backup(path, other) for other in maker.sources.own)]
+        self._own_sources = [path for path in own if not is_header(path)]
+        self._own_headers = [path for path in own if is_header(path)]
 
     def entry(self) -> Compiled:
         """With the call. Raises Broken or CannotCall."""
         if len(self._sources.texts) == 1:
             return self._maker.with_call(*self._sources.texts)
+        if compiled := self._provided_main():
+            return compiled
         with suppress(Broken, CannotCall):
             if compiled := self._only_definition():
                 return compiled
@@ -41,6 +46,14 @@ class Chooser:
             raise failures[0]
         return built[0]
 
+    def _provided_main(self) -> Compiled | None:
+        """If the course provides the program, a `main` of the student's is only their demo."""
+        sources = [] if self._call else [path for path in self._sources.provided if not is_header(path)]
+        for path in self._naming_it(sources):
+            with suppress(CannotCall):
+                return self._maker.with_call(path)
+        return None
+
     def _only_definition(self) -> Compiled | None:
         """The usual project, in which all compiles and one object has the function. That halves the time of a check."""
         objects = [self._maker.with_call(path) for path in self._naming_it(self._own_sources)]
@@ -52,13 +65,12 @@ class Chooser:
     def _files_that_lead_to_the_answer(self) -> list[str]:
         """The one that defines the function, and those that include that one. The best to compile is first."""
         sources, compiler = self._sources, self._maker.compiler
-        own_headers = [path for path in sources.own if is_header(path)]
-        for paths in (self._own_sources, own_headers, sources.provided):
+        for paths in (self._own_sources, self._own_headers, sources.provided):
             dumps = {path: compiler.compile(sources.unit(path), Target.TREE) for path in self._naming_it(paths)}
             if defining := self._defining(list(dumps.values())):
                 break
         else:
-            paths = self._own_sources or own_headers or sources.provided
+            paths = self._own_sources or self._own_headers or sources.provided
             return sorted(paths, key=lambda path: not sources.is_named_by_exercise(path))
         answer = sources.the_one(defining, self._function, lambda a, b: a in dumps and b in dumps[a].included)
         including = [path for path, dump in dumps.items() if answer in dump.included]
@@ -77,8 +89,9 @@ class Chooser:
         best = min(map(self._misfit, functions), default=None)
         return list(dict.fromkeys(path_of(each.place.file) for each in functions if self._misfit(each) == best))
 
-    def _misfit(self, function: Definition) -> tuple[bool, bool]:
+    def _misfit(self, function: Definition) -> tuple[bool, ...]:
         call = self._call
         is_member = bool(function.owner) or function.is_in_namespace
         wants_member = bool(call and call.function not in call.names)
-        return is_member != wants_member, bool(call and len(function.parameters) != len(call.tree[2]))
+        has_other_parameters = bool(call and len(function.parameters) != len(call.tree[2]))
+        return is_member != wants_member, has_other_parameters

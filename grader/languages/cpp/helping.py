@@ -100,7 +100,9 @@ class Helper:
         alike = [path for path in unit.texts if file_name(path) == name]
         plain = missing[1].lower().replace("\\", "/")
         if alike:
-            yield Help(unit._replace(aliases=(*unit.aliases, (missing[1], min(alike, key=len)))), is_certain=True)
+            in_that_folder = [path for path in alike if path.lower().endswith(f"/{plain.lstrip('./')}")]
+            path = self._sources.the_one(in_that_folder or alike, name)
+            yield Help(unit._replace(aliases=(*unit.aliases, (missing[1], path))), is_certain=True)
         elif _OTHERS_HEADERS.fullmatch(plain):
             yield Help(unit._replace(aliases=(*unit.aliases, (missing[1], ""))), is_certain=True)
         elif plain != missing[1]:

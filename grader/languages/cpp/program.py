@@ -36,8 +36,18 @@ class CppProgram:
         self._may_need_optimising = False
 
     def load(self) -> Ending | None:
+        failure = self._build(all_as_cpp=False)
+        first = self.builder
+        # Without `extern "C"`, the two link only if the C files are compiled as C++, which is what g++ does.
+        if failure and first and first.sources.mixes_languages:
+            if not self._build(all_as_cpp=True):
+                return None
+            self.builder = first
+        return failure
+
+    def _build(self, *, all_as_cpp: bool) -> Ending | None:
         task = self.exercise.task
-        self.builder = builder = Builder(self._files, task, self.deadline)
+        self.builder = builder = Builder(self._files, task, self.deadline, all_as_cpp=all_as_cpp)
         try:
             self.module = builder.module()
         except Broken as broken:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Collection, Mapping
 
 from grader.common.text import listed, printable, shorten
-from grader.core.program import Ending, Place
+from grader.core.program import CourseError, Ending, Place
 from grader.core.words import Code, Stop, Way
 from grader.exercise.languages import C, is_header, language_of
 from grader.exercise.model import Task
@@ -20,7 +20,8 @@ _SHORTEST_STEM = 4  # `a.cpp` is part of too many names by chance.
 
 
 class Sources:
-    def __init__(self, files: Mapping[str, str], task: Task) -> None:
+    def __init__(self, files: Mapping[str, str], task: Task, *, all_as_cpp: bool) -> None:
+        self._all_as_cpp = all_as_cpp or task.answer.by is Way.STACKS
         provided = {each.name: each.text for each in task.provides}
         own = {name: text for name, text in files.items() if posixpath.basename(name) not in provided}
         self.names = {path_of(name): name for name in own | provided}
@@ -33,9 +34,13 @@ class Sources:
             count = len(self.compilable)
             raise Refused(Code.SOURCE_LIMIT, f"There are {count:,} files to compile; the limit is {_MOST_UNITS}.")
 
+    @property
+    def mixes_languages(self) -> bool:
+        return len({self.unit(path).is_c for path in self.compilable}) > 1
+
     def unit(self, path: str, *, has_call: bool = False) -> Unit:
         """As it was written."""
-        is_c = (language_of(path) or self._task.language) == C and self._task.answer.by is not Way.STACKS
+        is_c = (language_of(path) or self._task.language) == C and not self._all_as_cpp
         return Unit(path, self.texts, is_c, has_call)
 
     def syntax_tree(self, dumps: list[bytes], texts: Mapping[str, bytes]) -> SyntaxTree:
@@ -46,7 +51,9 @@ class Sources:
     def is_named_by_exercise(self, path: str) -> bool:
         return file_name(path) == self._task.file.casefold()
 
-    def the_one(self, paths: Collection[str], what: str, includes: Callable[[str, str], bool]) -> str:
+    def the_one(
+        self, paths: Collection[str], what: str, includes: Callable[[str, str], bool] = lambda *_: False
+    ) -> str:
         """Of files that all define `what`: the exercise's own, or else the one that is no copy or test of another."""
         named = [path for path in paths if self.is_named_by_exercise(path) or path in self.provided] or list(paths)
         originals = [
@@ -66,7 +73,9 @@ class Sources:
 
     def error_at(self, path: str, line: int, message: str) -> Ending:
         place = Place(self.names[path], max(line, 1)) if path in self.own else None
-        return Ending(Stop.SYNTAX_ERROR, detail=printable(shorten(message.replace(RENAMED, ""), 300)), place=place)
+        ending = Ending(Stop.SYNTAX_ERROR, detail=printable(shorten(message.replace(RENAMED, ""), 300)), place=place)
+        # It looks like something that the student lacks, but the exercise's own example may lack it too.
+        return ending if place else ending._replace(course_error=CourseError(Place(self.names[path], line), True))
 
 
 def file_name(path: str) -> str:
@@ -83,6 +92,11 @@ def is_copy(path: str, original: str) -> bool:
     if len(original_stem) >= _SHORTEST_STEM:
         return original_stem in stem
     return bool(re.search(rf"(?<![a-z]){re.escape(original_stem)}(?![a-z])", stem))
+
+
+def is_backup(path: str, original: str) -> bool:
+    """A copy with the very same name."""
+    return file_name(path) == file_name(original) and is_copy(path, original)
 
 
 def _plainly(message: str, line: str) -> str:

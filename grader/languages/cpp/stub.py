@@ -22,6 +22,8 @@ def stub(exercise: Exercise) -> str:
     headers = [each.name for each in task.provides if is_header(each.name)]
     is_c = task.language == C
     head = (_HEAD_IN_C if is_c else _HEAD).format(includes="".join(f'#include "{name}"\n' for name in headers))
+    if not task.call and any(exercise.seems_answered_in(each.text) for each in task.provides):
+        return f"{head}\n// The course provides main. Write what it calls: see README.md for the task.\n"
     if not task.call:
         reading = ""
         if (task.stdin or "").strip() == "{n}":

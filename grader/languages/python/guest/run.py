@@ -143,6 +143,7 @@ class Run:
         self._begin()
         self.result = caller.drive(self._drive, request["n"]) if self._drive else caller.evaluate(request["call"])
         if self.reader:
+            script.flush_streams(module)
             self.reader.take_result(self.result)
         self._finish_reading()
 

@@ -1,6 +1,7 @@
 """What a whole program meets at the end of its input, and as it exits."""
 
 import atexit
+import io
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -38,11 +39,20 @@ class EndOfInput:
             self._finish()
 
 
+def flush_streams(module: ModuleType) -> None:
+    """A program may keep a stream of its own on standard output, which would be flushed as it exits."""
+    for value in list(vars(module).values()):
+        if type(value) in (io.TextIOWrapper, io.BufferedWriter):
+            with suppress(ValueError, OSError):  # It has been closed.
+                value.flush()
+
+
 def shut_down(module: ModuleType) -> None:
     """As Python does when a program ends: its exit functions run, and its objects are destroyed."""
     atexit._run_exitfuncs()
     with suppress(Exception):  # It may be closed, or anything at all.
         sys.stdout.flush()
+    flush_streams(module)
     contents = vars(module)
     for name in [name for name, value in contents.items() if hasattr(type(value), "__del__")]:
         contents[name] = None
