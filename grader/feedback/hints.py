@@ -20,6 +20,10 @@ _BLOCKERS = {
     Blocker.NOT_CALLED: "nothing called the function on line {}",
     Blocker.STOPS: "the code never got past line {}",
 }
+_UNSET_VARIABLE = (
+    "A variable{on_line} is used before it is given a value. It may then hold anything, even if on your computer that "
+    "happens to be 0. Which line should give it its first value?"
+)
 _HINTS = {
     Cause.SWAPPED_DESTINATION: (
         "The {nouns} end on {subject}, as if that were the destination. The grader calls {call}. "
@@ -102,7 +106,8 @@ def hint(exercise: Exercise, outcome: Outcome, diagnosis: Diagnosis, names_file:
     line = "that line"
     if place:
         line = f"line {place.line} of {place.file}" if names_file else f"line {place.line}"
-    question = _HINTS[diagnosis.cause].format(
+    is_unset_variable = diagnosis.cause is Cause.UNSET_NAME and task.language.is_compiled
+    question = (_UNSET_VARIABLE if is_unset_variable else _HINTS[diagnosis.cause]).format(
         noun=exercise.item,
         nouns=plural(exercise.item),
         subject=diagnosis.subject,

@@ -151,6 +151,8 @@ def _ending(exercise: Exercise, ending: Ending) -> str:
         case Stop.OPERATIONS:
             moving = "pushing and popping" if task.answer.by is Way.STACKS else "giving moves"
             return f"The code kept {moving}, far beyond what any solution needs"
+        case Stop.EXIT if detail and task.stdin is not None:
+            return f"The program ended with the status {detail}, which stands for an error"
         case Stop.EXIT:
             return "The code ended the whole program" + ("" if task.stdin is None else " with an error")
         case stop if ending.code in LOAD_FAILURES and stop not in _ENDINGS:
@@ -266,7 +268,7 @@ def near_miss(line: str) -> str:
 def missing_return(function: str, outcome: Outcome) -> str:
     """It quotes no value, since there was none."""
     moves = "The moves reach the goal, but " if outcome.has_wrong_total else ""
-    return f"{moves}{function} came to its end without a `return`, and its result is used"
+    return f"{moves}{function} came to its end without a `return` of a value, and its result is used"
 
 
 def does_not_compile(ending: Ending) -> tuple[str, str]:

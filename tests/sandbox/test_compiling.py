@@ -96,6 +96,17 @@ CLASHES = {
         "struct stack { stack(); string name(); };\nstack::stack() {}\nstring stack::name() { return {}; }",
         "stack s; return s.name().size();",
     ),
+    "a class template that is declared first": (
+        "template <class T> class queue;\nclass Node { template <class U> friend class queue; };\n"
+        "template <class T> class queue { public: T pop(); };\ntemplate <class T> T queue<T>::pop() { return 0; }",
+        "return queue<int>().pop();",
+    ),
+    "a friend": ("struct Node { friend class list; struct stack* owner; }; class list {}; struct stack {};", "list l;"),
+    "a class beside the library's": ("struct array {};", "array mine; std::array<int, 1> theirs;"),
+    "one that is compared, beside a member": (
+        "int size;",
+        "while (size < string(n, 0).size()) size++; return size - n;",
+    ),
     "a function of the C library": ("int y1, index[2], link;", "y1 = index[1] + link; return y1;"),
     "a macro of the library": ("const int INFINITY = 0;", "return INFINITY;"),
     "a function that fits worse than a template": ("int rotate(int, int, int) { return 0; }", "rotate('a', 'b', 'c');"),
@@ -116,6 +127,7 @@ def test_a_name_never_meets_one_from_a_header_that_was_not_included(kind):
         ("max(1, 2.5);", "no matching function for call to 'max'"),
         ("list<int> l; sort(l.begin(), l.end());", "invalid operands"),
         ("assert(nothing);", "undeclared identifier 'nothing'"),
+        ("count++;", "undeclared identifier 'count'"),
         ("const int k = 1; k = 2;", "const-qualified"),
         ("return;", "should return a value"),
     ],
@@ -167,6 +179,8 @@ def test_a_program_must_not_end_with_an_error_unless_its_input_has_run_out(name,
 
 def test_a_program_may_pause_after_each_move():
     assert program(HANOI.replace("a, c);", "a, c); getchar();") + MAIN).score == 40
+    polling = HANOI.replace("a, c);", "a, c); if (kbhit()) exit(1);")
+    assert program("#include <conio.h>\n" + polling + ending_with("while (!kbhit());")).score == 40
 
 
 @BOTH
@@ -209,7 +223,9 @@ def test_a_missing_return_is_named_and_no_number_is_quoted():
     main = ending_with('printf("Total moves: %d\\n", power(n) - 1);')
     report = graded({"a.cpp": counting + HANOI + main}, on("total"))
     assert report.score == 0
-    assert report.headline.message.endswith("power came to its end without a `return`, and its result is used (n = 1).")
+    assert report.headline.message.endswith(
+        "power came to its end without a `return` of a value, and its result is used (n = 1)."
+    )
 
 
 @pytest.mark.parametrize("kind", ["int", "bool", "string", "char*"])
@@ -227,7 +243,25 @@ def test_a_warning_does_not_hide_the_real_mistake(bystander):
 
 @pytest.mark.parametrize("making", ["Count c, *p = &c;", "Count* p = new Count;", "auto p = (Count*)malloc(4);"])
 def test_what_was_never_set_is_not_zero(making):
-    assert program(f"struct Count {{ int k; }};\n{HANOI}" + ending_with(f"{making} return p->k;")).score == 0
+    main = ending_with(f'{making} printf("Total moves: %d\\n", p->k + (1 << n) - 1);')
+    report = graded({"a.cpp": "struct Count { int k; };" + HANOI + main}, on("total"))
+    assert (report.score, report.headline.cause) == (0, "unset-name")
+
+
+def test_what_was_never_set_is_not_minus_one():
+    assert program(HANOI + ending_with("int top; return top + 1;")).score == 0
+
+
+@BOTH
+@pytest.mark.parametrize("meant", [0, 1])
+def test_a_truth_value_that_is_never_returned_is_not_right_by_luck(name, meant):
+    asking = f"bool is(int n) {{ if (n == 0) return {1 - meant}; }}\n"
+    report = program({name: asking + HANOI.replace("n == 0", "is(n)" if not meant else "!is(n)") + MAIN})
+    assert (report.status, report.headline.cause) == ("failed", "missing-return")
+
+
+def test_a_return_without_its_value_is_missing_too():
+    assert graded({"a.c": COUNTING.replace("return 0;", "return;")}, on("counted")).headline.cause == "missing-return"
 
 
 @BOTH

@@ -1,7 +1,7 @@
 """Keeps a student's name, such as `count` or `move`, from meeting the library's.
 
 Every C++ file is given the whole library, which is what makes it quick to compile. So it meets names from headers that
-it never included. Where the compiler complains of one, that use gets a `::`; or else the student's name is changed.
+it never included. Where the compiler complains of one, the student's name is changed; or else that use gets a `::`.
 """
 
 import re
@@ -9,10 +9,11 @@ from collections.abc import Collection, Iterator
 
 from grader.languages.cpp import toolchain
 from grader.languages.cpp.diagnostics import Diagnostic, Location
-from grader.languages.cpp.unit import Help, Patch, Unit
+from grader.languages.cpp.unit import RENAMED, Help, Patch, Unit
 
 _AMBIGUOUS = re.compile(r"reference to '(\w+)' is ambiguous")
-_DECLARED_TWICE = re.compile("ambiguous|redefin|redeclar|conflict|differ|be overloaded|non-static|requires template")
+_DECLARED_TWICE = re.compile("ambiguous|redefin|redeclar|conflict|differ|be overloaded|non-static|template")
+_MISSING = re.compile(rf"(?:named|identifier|name|call to) '{RENAMED}(\w+)'")
 _MACRO = re.compile(r"expanded from macro '(\w+)'")
 _CANDIDATE = re.compile(r"candidate found by name lookup is '([\w:]+)'")
 _PUBLIC_HEADER = re.compile(rf"{re.escape(toolchain.HEADERS)}/(?:__(algorithm)/.*|([a-z_]+))")
@@ -32,28 +33,44 @@ def ways_round(unit: Unit, errors: list[Diagnostic]) -> Iterator[Help]:
     error = errors[0]
     if not (location := error.location_among(unit.texts)):
         return
-    if error.message == "expected '>'":
-        yield from _before_less_than(unit, error)
+    if error.message == "expected '>'" and (before := _before_less_than(unit, error)):
+        yield from renaming(unit, unit.word_at(before), error, is_certain=False)
+        yield Help(unit.patched([unit.inserting(before, " ::")]), is_certain=False)
     # A C compiler knows some functions without any header, and then has no other place to point at.
     is_built_in = unit.is_c and all(
         note.location == location for note in error.notes if note.location.path in unit.texts
     )
     if not (error.involves_library or is_built_in):
         return
+    if ambiguous := _AMBIGUOUS.match(error.message):
+        yield from _one_meaning_for(ambiguous[1], unit, errors)
+        return
     macros = (_MACRO.match(note.message) for note in error.notes if note.location.is_in_library)
     if macro := next(filter(None, macros), None):
         yield from renaming(unit, macro[1], error, is_certain=False)
-    if ambiguous := _AMBIGUOUS.match(error.message):
-        patches = [_qualifying(unit, each, ambiguous[1]) for each in errors if each.message == error.message]
-        if all(patches):
-            yield Help(unit.patched(filter(None, patches)), is_certain=True)
-        yield from renaming(unit, ambiguous[1], error, is_certain=True)
-        return
-    is_call = error.location.is_in_library or error.message.startswith("call to")
-    if is_call and not unit.is_c and _may_be_qualified(unit, location):
+    may_be_qualified = not unit.is_c and _may_be_qualified(unit, location)
+    if may_be_qualified and (error.location.is_in_library or error.message.startswith("call to")):
         yield Help(unit.patched([unit.inserting(location, " ::")]), is_certain=False)
+    if may_be_qualified and error.message.startswith("reference to overloaded function could not be resolved"):
+        # As in `count++`, where there is no such variable. This gives the error that other compilers do.
+        yield from renaming(unit, unit.word_at(location), error, is_certain=True)
     if _DECLARED_TWICE.search(error.message):
         yield from renaming(unit, unit.word_at(location), error, is_certain=False)
+
+
+def _one_meaning_for(name: str, unit: Unit, errors: list[Diagnostic]) -> Iterator[Help]:
+    """A new name settles every use at once, unless the library's is wanted too, as in `v.size()`."""
+    yield from renaming(unit, name, errors[0], is_certain=False)
+    patches = [_qualifying(unit, each, name) for each in errors if each.message == errors[0].message]
+    if all(patches):
+        yield Help(unit.patched(filter(None, patches)), is_certain=True)
+    yield from renaming(unit, name, errors[0], is_certain=True)
+
+
+def misses_renamed(errors: list[Diagnostic], names: Collection[str]) -> bool:
+    """Whether the code wanted the library's meaning of any of these."""
+    missing = (_MISSING.search(error.message) for error in errors)
+    return any(each[1] in names for each in missing if each)
 
 
 def renaming(unit: Unit, name: str, error: Diagnostic, *, is_certain: bool) -> Iterator[Help]:
@@ -64,7 +81,7 @@ def renaming(unit: Unit, name: str, error: Diagnostic, *, is_certain: bool) -> I
 
 
 def _qualifying(unit: Unit, error: Diagnostic, name: str) -> Patch | None:
-    """Makes one use of a name say that it means the student's. To rename it would also change `v.size()`."""
+    """Makes one use of a name say that it means the student's."""
     own = (_CANDIDATE.match(note.message) for note in error.notes if not note.location.is_in_library)
     candidate = next(filter(None, own), None)
     written = [error.location, *(note.location for note in error.notes if _MACRO.match(note.message))]
@@ -74,15 +91,15 @@ def _qualifying(unit: Unit, error: Diagnostic, name: str) -> Patch | None:
     return unit.inserting(location, " ::" + candidate[1].removesuffix(name))
 
 
-def _before_less_than(unit: Unit, error: Diagnostic) -> Iterator[Help]:
+def _before_less_than(unit: Unit, error: Diagnostic) -> Location | None:
     """In `count < n`, the compiler takes the `<` for the start of a template's arguments."""
-    for bracket in (note.location for note in error.notes if note.message == "to match this '<'"):
-        offset = unit.offset_of(bracket) if bracket.path in unit.texts else 0
-        before = unit.texts.get(bracket.path, b"")[max(0, offset - 100) : offset]
-        if word := re.search(rb"\w+[ \t]*\Z", before):
-            location = bracket._replace(column=bracket.column - len(word[0]))
-            if _may_be_qualified(unit, location):
-                yield Help(unit.patched([unit.inserting(location, " ::")]), is_certain=False)
+    bracket = next((note.location for note in error.notes if note.message == "to match this '<'"), None)
+    if not bracket or bracket.path not in unit.texts:
+        return None
+    offset = unit.offset_of(bracket)
+    word = re.search(rb"\w+[ \t]*\Z", unit.texts[bracket.path][max(0, offset - 100) : offset])
+    location = bracket._replace(column=bracket.column - len(word[0])) if word else None
+    return location if location and _may_be_qualified(unit, location) else None
 
 
 def _may_be_qualified(unit: Unit, location: Location) -> bool:

@@ -27,7 +27,7 @@ _DIAGNOSTICS = (
     *("-ferror-limit", "50", "-fspell-checking-limit=3", "-fshow-overloads=best"),
     *("-fdiagnostics-print-source-range-info", "-fno-diagnostics-use-presumed-location"),
     # None is an error, and only those are given that something is made of.
-    *("-Wreturn-type", "-Wno-return-mismatch", "-Wformat", "-Wformat-non-iso", "-Wuninitialized", "-Wparentheses"),
+    *("-Wreturn-type", "-Wformat", "-Wformat-non-iso", "-Wuninitialized", "-Wparentheses"),
     *("-Wno-error=parentheses", "-H", "-fshow-skipped-includes"),
 )
 _LINK = (
@@ -171,7 +171,12 @@ def _language(unit: Unit) -> tuple[str, ...]:
     if not unit.is_c:
         options = "-fdelayed-template-parsing", "-Werror=return-mismatch", "-sys-header-deps"
         return *toolchain.precompiled(unit.standard), *options
-    return *toolchain.C, "-Wimplicit-function-declaration", "-Wno-error=implicit-function-declaration"
+    return (
+        *toolchain.C,
+        "-Wimplicit-function-declaration",
+        "-Wno-error=implicit-function-declaration",
+        "-Wno-error=return-mismatch",
+    )
 
 
 def _numbered(objects: list[Compiled]) -> dict[str, bytes]:

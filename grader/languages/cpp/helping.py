@@ -152,6 +152,8 @@ class Helper:
 def _is_further(new: Compiled, old: Compiled) -> bool:
     if not new.errors or new.errors[0].is_about_the_call:
         return True
+    if clashes.misses_renamed(new.errors, set(new.unit.renamed) - set(old.unit.renamed)):
+        return False
     new_path, *new_position = _position_of_error(new)
     old_path, *old_position = _position_of_error(old)
     return new_path != old_path or new_position > old_position

@@ -74,7 +74,7 @@ class CppInspector:
         ran = frozenset(number for number, site in enumerate(self._sites) if site.number in follower.sites_run)
         record = Record(ending, tuple(follower.tree.calls), tuple(follower.steps), follower.last, ran, clue)
         if watch.is_for_cause:
-            record = record._replace(warnings=self._warnings([self._sites[number] for number in sorted(ran)]))
+            record = record._replace(warnings=self._warnings([self._sites[number] for number in sorted(ran)], ending))
         if not isinstance(follower, RecursionFollower):
             return record
         return record._replace(recursions=tuple(follower.recursions), loop=_first_loop(build.rewriter, follower))
@@ -108,13 +108,17 @@ class CppInspector:
         ending = run.make(module, self._program.deadline, switches=switches, most_steps=trial_steps(case))
         return Trial(ending, meter.spent)
 
-    def _warnings(self, ran: list[Site]) -> tuple[Clue, ...]:
+    def _warnings(self, ran: list[Site], ending: Ending) -> tuple[Clue, ...]:
         builder, tree, task = self._program.builder, self._tree, self._exercise.task
         assert builder and tree
         names = {path: builder.sources.names[path] for path in builder.sources.own}
         warnings = [warning for each in builder.objects for warning in each.warnings]
         gives_total = task.call.function if task.call and task.answer.total == RETURNED else ""
-        return *suspicions.missing_returns(tree, ran, gives_total), *suspicions.warned_of(warnings, names, tree, ran)
+        return (
+            *suspicions.missing_returns(tree, ran, gives_total),
+            *suspicions.warned_of(warnings, names, tree, ran),
+            *suspicions.unset_total(ending),
+        )
 
     def _follow(
         self, build: _WatchedBuild, case: Case, follower: Follower, is_brief: bool, listener: Listener | None = None

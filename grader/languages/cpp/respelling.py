@@ -10,8 +10,8 @@ from grader.languages.cpp.diagnostics import Diagnostic
 from grader.languages.cpp.tokens import Token
 from grader.languages.cpp.unit import Patch, Unit
 
-NO_VALUE = "return __grader_no_value; "
-"""Ends a function that could reach its last brace without a `return`."""
+NO_VALUE = "return __grader_no_value"
+"""Stands wherever a function could end without giving its result."""
 _TYPES = re.compile(r"format specifies type (.*) but the argument has type (.*)")
 _WHOLE_NUMBER = re.compile(r"'(?:(?:unsigned|int|long|short|char) ?)+(\*?)'\)?$")
 _OTHER_LONG_LONG = re.compile(r"length modifier '(I64|L|q)' .*'[diuxXo]'")
@@ -141,7 +141,9 @@ def for_warnings(unit: Unit, warnings: list[Diagnostic]) -> Iterator[Patch]:
             continue
         rest = unit.texts[location.path][unit.offset_of(location) :]
         if warning.flag == "return-type" and rest.startswith(b"}"):
-            yield unit.inserting(location, NO_VALUE)
+            yield unit.inserting(location, f"{NO_VALUE}; ")
+        elif warning.message.endswith("should return a value") and rest.startswith(b"return"):
+            yield unit.inserting(location, NO_VALUE, replaced_bytes=len("return"))
         elif (other := _OTHER_LONG_LONG.search(warning.message)) and rest.startswith(other[1].encode()):
             yield unit.inserting(location, "ll", replaced_bytes=len(other[1]))
         elif is_about_width(warning):

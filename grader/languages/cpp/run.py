@@ -226,7 +226,7 @@ class ModuleRun:
         if self._has_input_run_out:
             return self._returned()
         if stop in (Stop.RETURNED, Stop.EXIT):
-            return Ending(Stop.EXIT) if self._call or shared.status else self._returned()
+            return Ending(Stop.EXIT, detail=str(shared.status)) if self._call or shared.status else self._returned()
         return Ending(
             stop, self.label(shared.subject), printable(shared.detail.decode(errors="replace")).replace("__2::", "")
         )

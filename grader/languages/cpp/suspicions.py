@@ -1,8 +1,9 @@
 """What the compiler warned of, in the statements that a run came to."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from grader.core.program import Place
+from grader.core.program import Ending, Place
 from grader.core.words import Cause
 from grader.languages.cpp import respelling
 from grader.languages.cpp.diagnostics import Diagnostic
@@ -17,6 +18,8 @@ _CAUSES = (
     ("format specifies type", Cause.WRONG_FORMAT),
     ("more '%' conversions than data arguments", Cause.WRONG_FORMAT),
 )
+_UNSET_NUMBERS = [int.from_bytes(b"\xaa" * size, "big", signed=sign) for size in (4, 8) for sign in (True, False)]
+_MOST_COUNTED = 10**6
 
 
 def warned_of(
@@ -49,6 +52,16 @@ def missing_returns(tree: SyntaxTree, ran: Sequence[Site], gives_total: str) -> 
         function = tree.functions[site.function].name
         if function in used and tree.sources[site.place.file].startswith(respelling.NO_VALUE.encode(), site.start):
             yield Clue(Cause.MISSING_RETURN, site.place, function)
+
+
+def unset_total(ending: Ending) -> Iterator[Clue]:
+    """A total that was counted up from the pattern of unset memory."""
+    if ending.total:
+        is_unset = any(abs(ending.total.moves - pattern) < _MOST_COUNTED for pattern in _UNSET_NUMBERS)
+    else:
+        is_unset = bool(re.search(r"\bnan\b", ending.output.tail[-100:]))
+    if is_unset:
+        yield Clue(Cause.UNSET_NAME)
 
 
 def _own_part(site: Site) -> Node:

@@ -49,6 +49,9 @@ _GUEST = Path(__file__).with_name("guest")
 _NEEDS = "about 2.5 GB of memory and 400 MB of disk"
 _IF_EMPTY = "if (empty()) ::__grader::was_empty"
 _CHANGE = "::__grader::Change<_Tp> __change(this);"
+# clang fills an unset variable with 0xAA bytes for a 64-bit computer, and with 0xFF for ours. But -1 is just what the
+# `top` of an empty stack should be, and would hide the mistake. So the two constants trade places in the compiler.
+_ALL_ONES, _ALTERNATING = bytes.fromhex("427f"), bytes.fromhex("42aad5aad5aad5aad5aa7f")
 _FINDING_BITS = (
     "size_t _Find_next(size_t __at) const { while (++__at < _Size && !test(__at)) {} return std::min(__at, _Size); }"
     "size_t _Find_first() const { return _Find_next(-1); }"
@@ -113,7 +116,7 @@ def prepare() -> bool:
 
 @cache
 def _clang() -> Command:
-    name = files_cache.file_name("clang", engine.computer() + package.VERSION.encode(), ".cwasm")
+    name = files_cache.file_name("clang", engine.computer() + package.VERSION.encode() + _ALTERNATING, ".cwasm")
     entry = files_cache.Entry(name, "the C++ compiler", _compile_clang, "a minute or two")
     running = engine.new_engine(_level())
     return Command(running, files_cache.fetch(entry, partial(engine.deserialize, wasmtime.Module, running)))
@@ -126,7 +129,9 @@ def _level() -> str:
 
 
 def _compile_clang(folder: Path) -> Path:
-    (folder / "clang.wasm").write_bytes(package.read("llvm.core.wasm"))
+    clang = package.read("llvm.core.wasm")
+    assert clang.count(_ALL_ONES + _ALTERNATING) == 1
+    (folder / "clang.wasm").write_bytes(clang.replace(_ALL_ONES + _ALTERNATING, _ALTERNATING + _ALL_ONES))
     return engine.compile_apart(folder / "clang.wasm", _level(), _NEEDS, folder)
 
 
@@ -135,7 +140,9 @@ def _library() -> Library:
     own = {f"/grader/{path.relative_to(_GUEST).as_posix()}": path.read_bytes() for path in sorted(_GUEST.rglob("*.*"))}
     own["/grader/__assertion_handler"] = b'#include "hooks.h"\n'
     own["/grader/bits/stdc++.h"] = b""  # All that it stands for is in the precompiled header.
-    name = files_cache.file_name("cpp-library", repr((package.VERSION, own, COMPILE, _CPP, _PATCHES)).encode(), ".pack")
+    name = files_cache.file_name(
+        "cpp-library", repr((package.VERSION, _ALTERNATING, own, COMPILE, _CPP, _PATCHES)).encode(), ".pack"
+    )
     return files_cache.fetch(files_cache.Entry(name, "the C++ library", partial(_build_library, own)), _open_library)
 
 

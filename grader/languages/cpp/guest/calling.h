@@ -57,7 +57,8 @@ void run_script(Result (*script)(Parameters...)) {
 struct NoValue {
   template <class Result>
   operator Result() const {
-    if constexpr (std::is_scalar_v<Result>) return (Result)__GRADER_NO_VALUE;
+    if constexpr (std::is_same_v<Result, bool>) return __grader_no_truth();
+    else if constexpr (std::is_scalar_v<Result>) return (Result)__GRADER_NO_VALUE;
     else return Result();
   }
 };

@@ -1,7 +1,8 @@
 // As calling.h and watching.h, for C.
 #include "harness.h"
 
-#define __grader_no_value __GRADER_NO_VALUE
+// In C, an int may stand for a truth value too.
+#define __grader_no_value (__grader_no_truth() ? __GRADER_NO_VALUE : 0)
 
 // The classes of whole and of floating-point numbers are 1 and 8.
 #define __grader_is_number(value) (__builtin_classify_type(value) == 1 || __builtin_classify_type(value) == 8)

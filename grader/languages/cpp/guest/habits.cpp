@@ -80,8 +80,17 @@ int getch() { return '\n'; }
 int _getch() { return '\n'; }
 int getche() { return '\n'; }
 int _getche() { return '\n'; }
-int kbhit() { return 0; }
-int _kbhit() { return 0; }
+
+// A key is pressed only when the program does nothing else but wait for one.
+int kbhit() {
+  static int last_activity, times_asked;
+  int activity = __grader::grader_shared.printed_count + __grader::grader_shared.operation_count;
+  times_asked = activity == last_activity ? times_asked + 1 : 0;
+  last_activity = activity;
+  return times_asked % 1000 == 999;
+}
+
+int _kbhit() { return kbhit(); }
 void clrscr() {}
 
 }  // extern "C"

@@ -105,7 +105,7 @@ extern "C" int __grader_number(int place) { return shared.arguments[place]; }
 extern "C" char *__grader_text(int place) { return shared.texts + shared.arguments[place]; }
 
 extern "C" void __grader_total(double total) {
-  shared.has_total = total != __GRADER_NO_VALUE;
+  shared.has_total = true;
   shared.total = total;
 }
 
@@ -116,6 +116,12 @@ extern "C" char **__grader_words() {
 
 // A `main` that has had to be renamed may end without a `return`, as any `main` may.
 extern "C" void __grader_exit(int status) { exit(status == __GRADER_NO_VALUE ? 0 : status); }
+
+// A truth value has no pattern to spare, so it is each in turn, and is soon the wrong one.
+extern "C" int __grader_no_truth() {
+  static int count;
+  return ++count % 2;
+}
 
 extern "C" void grader_run() {
   setvbuf(stdout, nullptr, _IONBF, 0);  // So that a trap loses nothing, and a prompt comes before what is typed.

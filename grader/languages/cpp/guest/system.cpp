@@ -80,7 +80,7 @@ void *__real_malloc(size_t);
 
 void *__wrap_malloc(size_t size) {
   void *block = __real_malloc(size);
-  return block ? memset(block, 0xCD, size) : nullptr;
+  return block ? memset(block, 0xAA, size) : nullptr;
 }
 
 }  // extern "C"
