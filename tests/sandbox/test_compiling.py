@@ -248,7 +248,8 @@ def test_what_was_never_set_is_not_zero(making):
     assert (report.score, report.headline.cause) == (0, "unset-name")
 
 
-def test_what_was_never_set_is_not_minus_one():
+def test_what_was_never_set_is_not_minus_one_or_nearly_zero():
+    assert program(HANOI + ending_with("return fabs(*new double) > 1;")).score == 0
     assert program(HANOI + ending_with("int top; return top + 1;")).score == 0
 
 
@@ -258,6 +259,7 @@ def test_a_truth_value_that_is_never_returned_is_not_right_by_luck(name, meant):
     asking = f"bool is(int n) {{ if (n == 0) return {1 - meant}; }}\n"
     report = program({name: asking + HANOI.replace("n == 0", "is(n)" if not meant else "!is(n)") + MAIN})
     assert (report.status, report.headline.cause) == ("failed", "missing-return")
+    assert program({name: asking + HANOI + ending_with(f"return is(n) != {meant};")}).status == "failed"
 
 
 def test_a_return_without_its_value_is_missing_too():

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
 
 from grader.core.program import Ending, Place
 from grader.core.words import Cause
@@ -18,7 +19,10 @@ _CAUSES = (
     ("format specifies type", Cause.WRONG_FORMAT),
     ("more '%' conversions than data arguments", Cause.WRONG_FORMAT),
 )
-_UNSET_NUMBERS = [int.from_bytes(b"\xaa" * size, "big", signed=sign) for size in (4, 8) for sign in (True, False)]
+_UNSET_NUMBERS = [
+    int.from_bytes(byte * size, "big", signed=is_signed)
+    for byte, size, is_signed in product((b"\xaa", b"\xcd"), (4, 8), (True, False))
+]
 _MOST_COUNTED = 10**6
 
 
@@ -59,7 +63,7 @@ def unset_total(ending: Ending) -> Iterator[Clue]:
     if ending.total:
         is_unset = any(abs(ending.total.moves - pattern) < _MOST_COUNTED for pattern in _UNSET_NUMBERS)
     else:
-        is_unset = bool(re.search(r"\bnan\b", ending.output.tail[-100:]))
+        is_unset = bool(re.search(r"\bnan\b|\de\+66\b", ending.output.tail[-100:]))
     if is_unset:
         yield Clue(Cause.UNSET_NAME)
 

@@ -120,7 +120,7 @@ extern "C" void __grader_exit(int status) { exit(status == __GRADER_NO_VALUE ? 0
 // A truth value has no pattern to spare, so it is each in turn, and is soon the wrong one.
 extern "C" int __grader_no_truth() {
   static int count;
-  return ++count % 2;
+  return (++count + shared.size) % 2;
 }
 
 extern "C" void grader_run() {

@@ -75,12 +75,13 @@ int pthread_join(pthread_t thread, void **result) {
 
 int pthread_detach(pthread_t) { return 0; }
 
-// New memory holds a pattern, as an unset variable does. The linker puts this in the place of `malloc`.
+// New memory holds a pattern, as an unset variable does. As a double, theirs would be nearly 0.
+// The linker puts this in the place of `malloc`.
 void *__real_malloc(size_t);
 
 void *__wrap_malloc(size_t size) {
   void *block = __real_malloc(size);
-  return block ? memset(block, 0xAA, size) : nullptr;
+  return block ? memset(block, 0xCD, size) : nullptr;
 }
 
 }  // extern "C"
