@@ -37,7 +37,7 @@ _SIZE = re.compile(r"(?i)[nkh]|num.*|.*(count|size|height|dis[kc]s?|rings?|level
 _MOST_PARAMETERS = 5
 
 
-class Function(NamedTuple):
+class ModelFunction(NamedTuple):
     callee: str
     positional: list[str]
     required: int
@@ -62,7 +62,7 @@ class Inference:
     def settings(self, call: str | None) -> Settings:
         """Raises a UsageError that says what could not be worked out."""
         outline = self._outline()
-        functions = [Function(**each) for each in outline["functions"]]
+        functions = [ModelFunction(**each) for each in outline["functions"]]
         guesses = self._for_call(call) if call else self._guesses(functions, outline["is_script"], outline["reads"])
         for settings in guesses:
             with suppress(UsageError):
@@ -82,7 +82,7 @@ class Inference:
             + "Give --call, or start from a recipe in the manual's page on writing an exercise"
         )
 
-    def _guesses(self, functions: list[Function], is_script: bool, reads: bool) -> Iterator[Settings]:
+    def _guesses(self, functions: list[ModelFunction], is_script: bool, reads: bool) -> Iterator[Settings]:
         if is_script:
             yield from self._as_script()
         for function in functions:
@@ -105,7 +105,7 @@ class Inference:
         if not parsed.stacks:
             yield from self._from_result(call)
 
-    def _by_stacks(self, function: Function, parameters: list[str]) -> Iterator[Settings]:
+    def _by_stacks(self, function: ModelFunction, parameters: list[str]) -> Iterator[Settings]:
         for puzzle in self._puzzles:
             if len(parameters) - len(puzzle.stacks) in (0, 1):
                 sizes = _with_size if len(parameters) > len(puzzle.stacks) else lambda _, values: [values]
@@ -117,7 +117,7 @@ class Inference:
                 if call := next((call for call in calls if _solves(self._try(puzzle, call))), None):
                     yield {"extends": puzzle.name, "call": call}
 
-    def _stated(self, function: Function, parameters: list[str]) -> Iterator[Settings]:
+    def _stated(self, function: ModelFunction, parameters: list[str]) -> Iterator[Settings]:
         if all(re.fullmatch(r"(\w+=)?(\w+|'[^'\\]*')", each) for each in function.demo):
             for place, argument in sorted(
                 enumerate(function.demo), key=lambda pair: _is_label(pair[1], parameters[pair[0] :])

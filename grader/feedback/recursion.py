@@ -7,14 +7,14 @@ from itertools import pairwise
 from grader.core.report import Frame
 from grader.core.words import Cause
 from grader.feedback import where
-from grader.feedback.where import Link
+from grader.feedback.where import CallOnLine
 from grader.languages.inspector import Outline
 
 _SHOWN, _LOOKED_AT = 5, 50
 _NUMBER = re.compile(r"-?\d+(\.\d+)?(e[-+]?\d+)?").fullmatch
 
 
-def endless(links: list[Link], outline: Outline) -> tuple[tuple[Frame, ...], Cause | None]:
+def endless(links: list[CallOnLine], outline: Outline) -> tuple[tuple[Frame, ...], Cause | None]:
     place, _ = Counter(link.place for link in links).most_common(1)[0]
     repeats = [depth for depth, link in enumerate(links) if link.place == place]
     # The exact depth depends on the machine's stack, so only the first calls and a round number are given.
@@ -26,7 +26,7 @@ def endless(links: list[Link], outline: Outline) -> tuple[tuple[Frame, ...], Cau
     return frames, Cause.BASE_CASE_NOT_REACHED if cause is Cause.MISSING_BASE_CASE and has_base_case else cause
 
 
-def _cause(calls: list[Link]) -> Cause | None:
+def _cause(calls: list[CallOnLine]) -> Cause | None:
     numbers = [[float(each) for each in link.call.arguments if _NUMBER(each)] for link in calls]
     # Only a function with one number among its arguments leaves no doubt about which of them is n.
     sizes = [found[0] for found in numbers if len(found) == 1]

@@ -6,7 +6,7 @@ from grader.core.program import Ending
 from grader.core.trace import Listener
 from grader.core.words import Stop
 from grader.exercise.model import Exercise
-from grader.feedback.where import Link
+from grader.feedback.where import CallOnLine
 from grader.languages.inspector import Focus, Inspector, Outline, Record, StatementKind, Watch
 
 _LONG_TRACE = 4096
@@ -45,7 +45,7 @@ def recovered(outcome: Outcome, inspector: Inspector, exercise: Exercise) -> tup
     return whole._replace(program=outcome.program, was_rationed=outcome.was_rationed), records[0]
 
 
-def in_turning_loop(links: list[Link], outline: Outline, still_running: frozenset[int]) -> list[Link]:
+def in_turning_loop(links: list[CallOnLine], outline: Outline, still_running: frozenset[int]) -> list[CallOnLine]:
     """The chain as far as the outermost loop that is still turning, or else all of it."""
     statement_at = {statement.place: number for number, statement in enumerate(outline.statements)}
     for depth, link in enumerate(links):

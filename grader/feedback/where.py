@@ -11,7 +11,7 @@ from grader.languages.inspector import Record
 _OUTER, _INNER = 5, 3
 
 
-class Link(NamedTuple):
+class CallOnLine(NamedTuple):
     """A call in progress, and the line that it has reached."""
 
     call: Call
@@ -22,18 +22,18 @@ class Link(NamedTuple):
         return Place(self.call.file, self.line)
 
 
-def chain(record: Record, moment: Moment) -> list[Link]:
+def chain(record: Record, moment: Moment) -> list[CallOnLine]:
     """Outermost first."""
     links = []
     number, line = moment
     while number >= 0:
         call = record.calls[number]
-        links.append(Link(call, max(line, 1)))
+        links.append(CallOnLine(call, max(line, 1)))
         number, line = call.caller, call.callers_line
     return links[::-1]
 
 
-def folded(links: Sequence[Link]) -> tuple[Frame, ...]:
+def folded(links: Sequence[CallOnLine]) -> tuple[Frame, ...]:
     """With the middle of a long chain left out."""
     frames = [Frame(*link.place, link.call.text) for link in links]
     if len(links) <= _OUTER + _INNER:

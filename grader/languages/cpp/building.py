@@ -13,8 +13,8 @@ from grader.exercise.languages import is_header
 from grader.exercise.model import Task
 from grader.languages.cpp import linking, mismatches
 from grader.languages.cpp.choosing import Chooser
-from grader.languages.cpp.compiling import Compiled, Compiler, Linked, Target
-from grader.languages.cpp.failures import Broken, CannotCall
+from grader.languages.cpp.compiling import Compilation, Compiler, Linked, Target
+from grader.languages.cpp.failures import Broken, CallDoesNotFit
 from grader.languages.cpp.objects import ObjectMaker
 from grader.languages.cpp.sources import Sources, is_copy
 from grader.languages.cpp.syntax import SyntaxTree
@@ -29,7 +29,7 @@ _PLAIN_OBJECT_BYTES = 25_000
 class Builder:
     def __init__(self, files: Mapping[str, str], task: Task, deadline: Deadline, *, all_as_cpp: bool = False) -> None:
         self.sources = Sources(files, task, all_as_cpp=all_as_cpp)
-        self.objects: list[Compiled] = []
+        self.objects: list[Compilation] = []
         """Those of the program, beginning with the one that is called. If it cannot be called, all that compile."""
         self.excused: list[Ending] = []
         self.disputed: list[str] = []
@@ -42,10 +42,10 @@ class Builder:
         """Files that do not compile. They matter only if the rest needs them."""
 
     def module(self) -> Module:
-        """Raises Broken, CannotCall or Refused."""
+        """Raises Broken, CallDoesNotFit or Refused."""
         try:
             self.objects = [Chooser(self._maker, self._task).entry()]
-        except CannotCall:
+        except CallDoesNotFit:
             self.objects = self._others()
             raise
         if others := self._others():
@@ -92,7 +92,7 @@ class Builder:
             texts |= {path: each.unit.texts[path] for path in texts if path == each.unit.path or path in each.included}
         return texts
 
-    def _others(self) -> list[Compiled]:
+    def _others(self) -> list[Compilation]:
         done = {path for each in self.objects for path in (each.unit.path, *each.included)}
         others = []
         for path in self.sources.compilable or self.sources.own:
@@ -106,7 +106,7 @@ class Builder:
                 self._strays[path] = broken
         return others
 
-    def _needed(self, objects: list[Compiled]) -> list[Compiled]:
+    def _needed(self, objects: list[Compilation]) -> list[Compilation]:
         symbols = dict(zip(map(id, objects), self._compiler.symbols(objects), strict=True))
         needed = linking.needed(objects, list(symbols.values()), self.sources, is_script=not self._task.call)
         if twice := linking.defined_twice(needed, [symbols[id(each)] for each in needed]):
@@ -118,7 +118,7 @@ class Builder:
         self.excused = [warning for each in objects for warning in each.unit.excused if warning.subject == "main"]
         return needed
 
-    def _link(self, objects: list[Compiled], target: Target = Target.OBJECT) -> Linked:
+    def _link(self, objects: list[Compilation], target: Target = Target.OBJECT) -> Linked:
         linked = self._compiler.link(objects)
         if not mismatches.names(linked.said):
             return linked
@@ -132,7 +132,7 @@ class Builder:
             return Refused(Code.SOURCE_LIMIT, "The program's global variables need more memory than there is.")
         name = linking.plain_name(missing[1]) if missing else ""
         if name == self._function or name.startswith("__main_"):
-            return CannotCall()
+            return CallDoesNotFit()
         if name and self._where_declared(name):
             return self._error_about(name, f"'{name}' is declared, but never defined")
         for warning in (warning for each in self.objects for warning in each.warnings):

@@ -6,8 +6,8 @@ from contextlib import suppress
 from grader.exercise.languages import is_header
 from grader.exercise.model import Task
 from grader.languages.cpp import linking
-from grader.languages.cpp.compiling import Compiled, Target
-from grader.languages.cpp.failures import Broken, CannotCall
+from grader.languages.cpp.compiling import Compilation, Target
+from grader.languages.cpp.failures import Broken, CallDoesNotFit
 from grader.languages.cpp.objects import ObjectMaker
 from grader.languages.cpp.sources import is_backup
 from grader.languages.cpp.syntax import Definition
@@ -24,21 +24,21 @@ class Chooser:
         self._own_sources = [path for path in own if not is_header(path)]
         self._own_headers = [path for path in own if is_header(path)]
 
-    def entry(self) -> Compiled:
-        """With the call. Raises Broken or CannotCall."""
+    def entry(self) -> Compilation:
+        """With the call. Raises Broken or CallDoesNotFit."""
         if len(self._sources.texts) == 1:
             return self._maker.with_call(*self._sources.texts)
         if compiled := self._provided_main():
             return compiled
-        with suppress(Broken, CannotCall):
+        with suppress(Broken, CallDoesNotFit):
             if compiled := self._only_definition():
                 return compiled
-        failures: list[Broken | CannotCall] = []
+        failures: list[Broken | CallDoesNotFit] = []
         built = []
         for path in self._files_that_lead_to_the_answer():
             try:
                 built.append(self._maker.with_call(path))
-            except (Broken, CannotCall) as failure:
+            except (Broken, CallDoesNotFit) as failure:
                 failures.append(failure)
             if built and not built[-1].unit.excused:
                 return built[-1]
@@ -46,15 +46,15 @@ class Chooser:
             raise failures[0]
         return built[0]
 
-    def _provided_main(self) -> Compiled | None:
+    def _provided_main(self) -> Compilation | None:
         """If the course provides the program, a `main` of the student's is only their demo."""
         sources = [] if self._call else [path for path in self._sources.provided if not is_header(path)]
         for path in self._naming_it(sources):
-            with suppress(CannotCall):
+            with suppress(CallDoesNotFit):
                 return self._maker.with_call(path)
         return None
 
-    def _only_definition(self) -> Compiled | None:
+    def _only_definition(self) -> Compilation | None:
         """The usual project, in which all compiles and one object has the function. That halves the time of a check."""
         objects = [self._maker.with_call(path) for path in self._naming_it(self._own_sources)]
         if len(objects) > 1:
@@ -82,7 +82,7 @@ class Chooser:
         naming = [path for path, text in self._sources.texts.items() if name.search(text)]
         return paths if any(map(is_header, naming)) else [path for path in paths if path in naming]
 
-    def _defining(self, dumps: list[Compiled]) -> list[str]:
+    def _defining(self, dumps: list[Compilation]) -> list[str]:
         """The paths of the files that have the function. Of several of that name, only those count that fit best."""
         trees = (self._sources.syntax_tree([dump.content], self._sources.texts) for dump in dumps)
         functions = [function for tree in trees for function in tree.named(self._function)]

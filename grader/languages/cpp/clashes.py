@@ -36,11 +36,7 @@ def ways_round(unit: Unit, errors: list[Diagnostic]) -> Iterator[Help]:
     if error.message == "expected '>'" and (before := _before_less_than(unit, error)):
         yield from renaming(unit, unit.word_at(before), error, is_certain=False)
         yield Help(unit.patched([unit.inserting(before, " ::")]), is_certain=False)
-    # A C compiler knows some functions without any header, and then has no other place to point at.
-    is_built_in = unit.is_c and all(
-        note.location == location for note in error.notes if note.location.path in unit.texts
-    )
-    if not (error.involves_library or is_built_in):
+    if not (error.involves_library or _is_built_in(unit, error)):
         return
     if ambiguous := _AMBIGUOUS.match(error.message):
         yield from _one_meaning_for(ambiguous[1], unit, errors)
@@ -48,14 +44,24 @@ def ways_round(unit: Unit, errors: list[Diagnostic]) -> Iterator[Help]:
     macros = (_MACRO.match(note.message) for note in error.notes if note.location.is_in_library)
     if macro := next(filter(None, macros), None):
         yield from renaming(unit, macro[1], error, is_certain=False)
-    may_be_qualified = not unit.is_c and _may_be_qualified(unit, location)
-    if may_be_qualified and (error.location.is_in_library or error.message.startswith("call to")):
-        yield Help(unit.patched([unit.inserting(location, " ::")]), is_certain=False)
-    if may_be_qualified and error.message.startswith("reference to overloaded function could not be resolved"):
-        # As in `count++`, where there is no such variable. This gives the error that other compilers do.
-        yield from renaming(unit, unit.word_at(location), error, is_certain=True)
+    if not unit.is_c and _may_be_qualified(unit, location):
+        yield from _instead_of_librarys_function(unit, error, location)
     if _DECLARED_TWICE.search(error.message):
         yield from renaming(unit, unit.word_at(location), error, is_certain=False)
+
+
+def _is_built_in(unit: Unit, error: Diagnostic) -> bool:
+    """A C compiler knows some functions without any header, and then has no other place to point at."""
+    own = [note.location for note in error.notes if note.location.path in unit.texts]
+    return unit.is_c and all(location == error.location for location in own)
+
+
+def _instead_of_librarys_function(unit: Unit, error: Diagnostic, location: Location) -> Iterator[Help]:
+    if error.location.is_in_library or error.message.startswith("call to"):
+        yield Help(unit.patched([unit.inserting(location, " ::")]), is_certain=False)
+    if error.message.startswith("reference to overloaded function could not be resolved"):
+        # As in `count++`, where there is no such variable. This gives the error that other compilers do.
+        yield from renaming(unit, unit.word_at(location), error, is_certain=True)
 
 
 def _one_meaning_for(name: str, unit: Unit, errors: list[Diagnostic]) -> Iterator[Help]:

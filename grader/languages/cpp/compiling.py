@@ -56,7 +56,7 @@ class Target(Enum):
     TREE = ("-ast-dump=json",)
 
 
-class Compiled(NamedTuple):
+class Compilation(NamedTuple):
     unit: Unit
     content: bytes
     """The object, unless there are errors. A syntax tree is written even then."""
@@ -103,8 +103,9 @@ class Compiler:
     def __init__(self, task: Task, deadline: Deadline) -> None:
         self._task = task
         self._deadline = deadline
+        self._tokens: dict[bytes, list[tokens.Token]] = {}
 
-    def compile(self, unit: Unit, target: Target = Target.OBJECT) -> Compiled:
+    def compile(self, unit: Unit, target: Target = Target.OBJECT) -> Compilation:
         files = unit.texts | {UNIT: harness.around(unit, self._task).encode()}
         for name, path in unit.aliases:
             files[posixpath.normpath(f"{_ALIASES}/{name}")] = f"#include <{path}>\n".encode() if path else b""
@@ -120,14 +121,17 @@ class Compiler:
             raise GraderError(f"the compiler failed ({_briefly(said)})")
         content = bytes(done.written.get(_OBJECT, done.written["stdout"]))
         included = frozenset(diagnostics.included(said) - {unit.path})
-        return Compiled(unit, content, errors, [each for each in found if not each.is_error], included)
+        return Compilation(unit, content, errors, [each for each in found if not each.is_error], included)
 
     def tokens(self, unit: Unit, path: str) -> list[tokens.Token]:
-        words = ("clang", "-cc1", "-x", "c" if unit.is_c else "c++", "-dump-raw-tokens", tokens.PATH)
-        _, said = self._run(words, {tokens.PATH: unit.texts[path]})
-        return tokens.read(said, unit.texts[path])
+        text = unit.texts[path]
+        if text not in self._tokens:
+            words = ("clang", "-cc1", "-x", "c" if unit.is_c else "c++", "-dump-raw-tokens", tokens.PATH)
+            _, said = self._run(words, {tokens.PATH: text})
+            self._tokens[text] = tokens.read(said, text)
+        return self._tokens[text]
 
-    def symbols(self, objects: list[Compiled]) -> list[Symbols]:
+    def symbols(self, objects: list[Compilation]) -> list[Symbols]:
         files = _numbered(objects)
         done, _ = self._run(("nm", "--demangle", "--print-file-name", "--portability", *files), files)
         found = {path: Symbols({}) for path in files}
@@ -136,7 +140,7 @@ class Compiler:
                 found[path].kinds[name] = kind
         return list(found.values())
 
-    def link(self, objects: list[Compiled]) -> Linked:
+    def link(self, objects: list[Compilation]) -> Linked:
         files = _numbered(objects)
         done, said = self._run((*_LINK, *files, *_LIBRARIES, "-o", _MODULE), files)
         if done.status:
@@ -179,7 +183,7 @@ def _language(unit: Unit) -> tuple[str, ...]:
     )
 
 
-def _numbered(objects: list[Compiled]) -> dict[str, bytes]:
+def _numbered(objects: list[Compilation]) -> dict[str, bytes]:
     return {f"/build/{number}.o": each.content for number, each in enumerate(objects)}
 
 

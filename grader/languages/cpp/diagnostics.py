@@ -28,7 +28,7 @@ class Location(NamedTuple):
         return self.path.startswith(("/usr/", "/grader/"))
 
 
-class Note(NamedTuple):
+class Remark(NamedTuple):
     location: Location
     message: str
 
@@ -41,7 +41,7 @@ class Diagnostic(NamedTuple):
     """The name of the warning that it is, if any."""
     ranges: list[tuple[Location, Location]]
     """What the compiler would underline."""
-    notes: list[Note]
+    notes: list[Remark]
     included_from: list[Location]
     """The innermost first."""
 
@@ -74,7 +74,7 @@ def read(said: str) -> list[Diagnostic]:
         if match["level"] != "note":
             found.append(_diagnostic(match, location, included_from))
         elif found:
-            found[-1].notes.append(Note(location, match["message"]))
+            found[-1].notes.append(Remark(location, match["message"]))
         included_from = []
     return found
 

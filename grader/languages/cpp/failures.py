@@ -3,7 +3,7 @@
 from grader.core.program import Ending
 
 
-class CannotCall(Exception):
+class CallDoesNotFit(Exception):
     """The student's code compiles, but cannot be called as the exercise asks."""
 
 

@@ -11,7 +11,7 @@ from grader.core.program import Ending
 from grader.core.words import Stop
 from grader.languages.cpp import clashes, respelling, toolchain
 from grader.languages.cpp import tokens as lexer
-from grader.languages.cpp.compiling import Compiled, Compiler
+from grader.languages.cpp.compiling import Compilation, Compiler
 from grader.languages.cpp.diagnostics import Diagnostic
 from grader.languages.cpp.sources import Sources, file_name
 from grader.languages.cpp.unit import Help, Patch, Unit
@@ -43,7 +43,7 @@ class Helper:
         self._sources = sources
         self._is_call = is_call
 
-    def compile(self, unit: Unit) -> Compiled:
+    def compile(self, unit: Unit) -> Compilation:
         """As it was written; or else with help, as far as that goes."""
         compiled = self._with_errors_answered(unit)
         if compiled.errors:
@@ -58,7 +58,7 @@ class Helper:
             compiled = compiled if respelt.errors else respelt
         return compiled
 
-    def _with_errors_answered(self, unit: Unit) -> Compiled:
+    def _with_errors_answered(self, unit: Unit) -> Compilation:
         compiled = self._compiler.compile(unit)
         for _ in range(_MOST_ROUNDS):
             if not (compiled.errors and (further := self._further(compiled))):
@@ -66,14 +66,14 @@ class Helper:
             compiled = further
         return compiled
 
-    def _further(self, failed: Compiled) -> Compiled | None:
+    def _further(self, failed: Compilation) -> Compilation | None:
         for unit, is_certain in self._kinds_of_help(failed):
             compiled = self._compiler.compile(unit)
             if is_certain or _is_further(compiled, failed):
                 return compiled
         return None
 
-    def _kinds_of_help(self, failed: Compiled) -> Iterator[Help]:
+    def _kinds_of_help(self, failed: Compilation) -> Iterator[Help]:
         unit, error = failed.unit, failed.errors[0]
         if error.is_about_the_call:
             if unit.is_c and self._is_call and not unit.passes_texts:
@@ -114,7 +114,7 @@ class Helper:
         if patches:
             yield Help(unit.patched(patches), is_certain=True)
 
-    def _clash(self, failed: Compiled) -> Iterator[Help]:
+    def _clash(self, failed: Compilation) -> Iterator[Help]:
         unit, error = failed.unit, failed.errors[0]
         if clashes.is_with_own_include(error, failed.included):
             if not self._is_call:
@@ -149,7 +149,7 @@ class Helper:
         return unit._replace(excused=(*unit.excused, warning))
 
 
-def _is_further(new: Compiled, old: Compiled) -> bool:
+def _is_further(new: Compilation, old: Compilation) -> bool:
     if not new.errors or new.errors[0].is_about_the_call:
         return True
     if clashes.misses_renamed(new.errors, set(new.unit.renamed) - set(old.unit.renamed)):
@@ -159,7 +159,7 @@ def _is_further(new: Compiled, old: Compiled) -> bool:
     return new_path != old_path or new_position > old_position
 
 
-def _position_of_error(compiled: Compiled) -> tuple[str, int, int]:
+def _position_of_error(compiled: Compilation) -> tuple[str, int, int]:
     """The column counts from the end of the line, so that what is inserted before the error does not move it."""
     unit = compiled.unit
     if not (location := compiled.errors[0].location_among(unit.texts)):

@@ -2,13 +2,15 @@
 
 import re
 
-from grader.languages.cpp.compiling import Compiled, Symbols
+from grader.languages.cpp.compiling import Compilation, Symbols
 from grader.languages.cpp.sources import Sources
 
 _ENTRY_POINTS = {"__grader_call", "main", "__main_argc_argv", "__main_void", "__original_main", "__own_main"}
 
 
-def needed(objects: list[Compiled], symbols: list[Symbols], sources: Sources, *, is_script: bool) -> list[Compiled]:
+def needed(
+    objects: list[Compilation], symbols: list[Symbols], sources: Sources, *, is_script: bool
+) -> list[Compilation]:
     """The first, and those that define what it uses. Raises Broken if it is not clear which of two is meant."""
     by_path = {each.unit.path: each for each in objects}
     symbols_of = dict(zip(by_path, symbols, strict=True))
@@ -20,18 +22,21 @@ def needed(objects: list[Compiled], symbols: list[Symbols], sources: Sources, *,
                 continue
             rivals = [each for each in defining if name in symbols_of[each].sole] or defining[:1]
             chosen.append(sources.the_one(rivals, plain_name(name), lambda a, b: b in by_path[a].included))
-    # A global object may do something though nothing uses it.
-    for path in by_path if is_script else ():
-        has_global_object = any(name.startswith("_GLOBAL__") for name in symbols_of[path].kinds)
-        is_rival = any(symbols_of[path].sole & symbols_of[other].sole for other in by_path if other != path)
-        if has_global_object and not is_rival and path not in chosen:
-            chosen.append(path)
+    if is_script:
+        chosen += [path for path in by_path if path not in chosen and _acts_by_itself(path, symbols_of)]
     return [by_path[path] for path in chosen]
 
 
-def defined_twice(objects: list[Compiled], symbols: list[Symbols]) -> tuple[str, Compiled, Compiled] | None:
+def _acts_by_itself(path: str, symbols_of: dict[str, Symbols]) -> bool:
+    """A global object may do something though nothing uses it. But a file that rivals another is left out."""
+    own = symbols_of[path]
+    has_global_object = any(name.startswith("_GLOBAL__") for name in own.kinds)
+    return has_global_object and not any(own.sole & other.sole for other in symbols_of.values() if other is not own)
+
+
+def defined_twice(objects: list[Compilation], symbols: list[Symbols]) -> tuple[str, Compilation, Compilation] | None:
     """Some name but `main` that two of them define. Most C compilers let a variable be."""
-    first_to_define: dict[str, Compiled] = {}
+    first_to_define: dict[str, Compilation] = {}
     for compiled, each in zip(objects, symbols, strict=True):
         for name in sorted(each.sole_functions if compiled.unit.is_c else each.sole):
             if plain_name(name) not in _ENTRY_POINTS and first_to_define.setdefault(name, compiled) is not compiled:

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from grader.languages.cpp.compiling import Compiled, Symbols
+from grader.languages.cpp.compiling import Compilation, Symbols
 from grader.languages.cpp.unit import RENAMED, Unit, path_of
 
 _MISMATCH = re.compile(r"(?:signature|symbol type) mismatch: (.+)((?:\n>>> .*)+)")
@@ -24,7 +24,7 @@ def names(said: str) -> list[str]:
     return [name for name, _ in _MISMATCH.findall(said)]
 
 
-def resolved(said: str, objects: list[Compiled], symbols: list[Symbols]) -> list[Unit]:
+def resolved(said: str, objects: list[Compilation], symbols: list[Symbols]) -> list[Unit]:
     """The units to compile in the place of these objects."""
     units = [each.unit for each in objects]
     adapters = {}

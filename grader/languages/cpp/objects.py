@@ -3,8 +3,8 @@
 from grader.common.text import printable
 from grader.core.program import Ending
 from grader.core.words import Stop
-from grader.languages.cpp.compiling import Compiled, Compiler
-from grader.languages.cpp.failures import Broken, CannotCall
+from grader.languages.cpp.compiling import Compilation, Compiler
+from grader.languages.cpp.failures import Broken, CallDoesNotFit
 from grader.languages.cpp.helping import Helper
 from grader.languages.cpp.sources import Sources
 
@@ -14,29 +14,29 @@ class ObjectMaker:
         self.compiler = compiler
         self.sources = sources
         self._helper = Helper(compiler, sources, is_call=is_call)
-        self._compiled: dict[tuple[str, bool], Compiled] = {}
+        self._compiled: dict[tuple[str, bool], Compilation] = {}
 
-    def with_call(self, path: str) -> Compiled:
-        """Raises Broken or CannotCall."""
+    def with_call(self, path: str) -> Compilation:
+        """Raises Broken or CallDoesNotFit."""
         compiled = self._compile(path, has_call=True)
         if compiled.errors and compiled.errors[0].is_about_the_call:
             self.any_of(path)  # A brace that is never closed shows only in the call after it.
-            raise CannotCall
+            raise CallDoesNotFit
         return self._checked(compiled)
 
-    def any_of(self, path: str) -> Compiled:
+    def any_of(self, path: str) -> Compilation:
         """With the call or without, whichever is at hand. Raises Broken."""
         known = self._compiled.get((path, True))
         if known and not (known.errors and known.errors[0].is_about_the_call):
             return self._checked(known)
         return self._checked(self._compile(path, has_call=False))
 
-    def _compile(self, path: str, *, has_call: bool) -> Compiled:
+    def _compile(self, path: str, *, has_call: bool) -> Compilation:
         if (path, has_call) not in self._compiled:
             self._compiled[path, has_call] = self._helper.compile(self.sources.unit(path, has_call=has_call))
         return self._compiled[path, has_call]
 
-    def _checked(self, compiled: Compiled) -> Compiled:
+    def _checked(self, compiled: Compilation) -> Compilation:
         if not compiled.errors:
             return compiled
         error = compiled.errors[0]

@@ -10,7 +10,7 @@ from grader.exercise.model import Exercise
 from grader.languages.cpp import toolchain
 from grader.languages.cpp.building import Builder
 from grader.languages.cpp.compiling import Target
-from grader.languages.cpp.failures import Broken, CannotCall
+from grader.languages.cpp.failures import Broken, CallDoesNotFit
 from grader.languages.cpp.run import ModuleRun
 from grader.sandbox.machine import Deadline
 from grader.sandbox.wasmtime.module import OUR_FAULTS, Module
@@ -52,7 +52,7 @@ class CppProgram:
             self.module = builder.module()
         except Broken as broken:
             return broken.ending
-        except CannotCall:
+        except CallDoesNotFit:
             only_file = next(iter(self._files)) if len(self._files) == 1 else ""
             return Ending(Stop.NO_FUNCTION, only_file, next(iter(task.names), "main"))
         self._may_need_optimising = builder.uses_the_library_much

@@ -57,7 +57,7 @@ class Shared(ctypes.Structure):
     )
 
 
-class Observer(Protocol):
+class RunWatcher(Protocol):
     """Watches a run of a watched build. Each method may look at the run's memory, and may end the run."""
 
     def on_operations(self, run: "ModuleRun", before: int) -> None:
@@ -102,7 +102,7 @@ class ModuleRun:
         module: Module,
         deadline: Deadline,
         *,
-        watcher: Observer | None = None,
+        watcher: RunWatcher | None = None,
         switches: Iterable[tuple[int, int]] = (),
         most_steps: int = 0,
     ) -> Ending:

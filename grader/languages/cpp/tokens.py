@@ -16,7 +16,7 @@ class Token(NamedTuple):
     """These two count bytes."""
 
 
-class Definition(NamedTuple):
+class FunctionSpan(NamedTuple):
     """Of a function outside any other, by the places of its tokens."""
 
     name: str
@@ -59,7 +59,7 @@ def partner(tokens: list[Token], place: int) -> int | None:
     return None
 
 
-def definitions(tokens: list[Token]) -> list[Definition]:
+def definitions(tokens: list[Token]) -> list[FunctionSpan]:
     """Of the functions that stand outside any braces."""
     found = []
     first = place = 0
@@ -74,7 +74,7 @@ def definitions(tokens: list[Token]) -> list[Definition]:
         elif text == "{":
             brace, place = place, partner(tokens, place) or len(tokens) - 1
             if name:
-                found.append(Definition(name, first, brace, place))
+                found.append(FunctionSpan(name, first, brace, place))
                 first, name, is_old_style = place + 1, "", False
         elif text == ";" and not is_old_style:
             first, name = place + 1, ""

@@ -50,7 +50,7 @@ class Caller:
     def drive(self, drive: Callable[..., object], n: int) -> object:
         caller, module = self, self._module
 
-        class Student(ModuleType):
+        class StudentsModule(ModuleType):
             """The student's module, through which a call that does not fit is known for what it is."""
 
             def __getattribute__(self, name: str) -> Any:
@@ -74,7 +74,7 @@ class Caller:
                 setattr(module, name, value)
 
         try:
-            return drive(Student(module.__name__), n, *self._stacks)
+            return drive(StudentsModule(module.__name__), n, *self._stacks)
         except AttributeError as error:
             if error.obj is module and not endings.own_entries(error, self._loader.source):
                 raise missing(str(error.name), self._loader) from None

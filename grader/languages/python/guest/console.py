@@ -27,7 +27,7 @@ class Console:
         self._files = files
         self.forget()
         self._keyboard = _Keyboard(self)
-        self._devices = {0: self._keyboard, 1: _Screen(self), 2: _ErrorScreen(self)}
+        self._devices = {0: self._keyboard, 1: _StandardOutput(self), 2: _StandardError(self)}
         self._new_streams()
         vars(builtins)["input"] = staticmethod(self._read_input)
 
@@ -123,7 +123,7 @@ class Console:
         return line.removesuffix("\n")
 
 
-class _Screen(Device):
+class _StandardOutput(Device):
     def __init__(self, console: Console) -> None:
         self._console = console
 
@@ -134,7 +134,7 @@ class _Screen(Device):
             self._console.listener(data)
 
 
-class _ErrorScreen(_Screen):
+class _StandardError(_StandardOutput):
     def write(self, data: bytes) -> None:
         self._console.drain()
         self._console.keep(data)

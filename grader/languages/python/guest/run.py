@@ -32,7 +32,7 @@ class Observer:
     def before_ending(self, facts: Facts, error: BaseException | None) -> None: ...
 
 
-class _Copy(Stack):
+class _StackToLookAt(Stack):
     """Where moves are printed or returned, a stack is only to look at, and to try anything on."""
 
     insert, extend, clear, reverse, sort = list.insert, list.extend, list.clear, list.reverse, list.sort  # type: ignore[assignment]
@@ -40,7 +40,7 @@ class _Copy(Stack):
     pop, remove, __delitem__ = list.pop, list.remove, list.__delitem__  # type: ignore[assignment]
 
 
-class _Label(_Copy):
+class _Label(_StackToLookAt):
     """For feedback, when code may be printing a stack to mean its name."""
 
     def __repr__(self) -> str:
@@ -198,7 +198,7 @@ class Run:
         request, reading = self.request, self.request["reading"]
         if reading["by"] == Way.STACKS:
             return self.recorder.stacks(reading["labels"], request["start"], request["n"])
-        kind = _Label if reading["is_loose"] else _Copy
+        kind = _Label if reading["is_loose"] else _StackToLookAt
         return [kind(items, label) for label, items in zip(reading["labels"], request["start"], strict=True)]
 
     def _begin(self) -> None:
