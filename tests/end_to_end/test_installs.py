@@ -20,7 +20,7 @@ SUBMISSIONS = [({"solution.py": CORRECT}, 100), ({"solution.py": WRONG}, 10), ({
 QUICK_PIP = {"PIP_NO_COMPILE": "0", "PIP_DISABLE_PIP_VERSION_CHECK": "1"}  # pip reads the first backwards.
 NO_INDEX = {"PIP_NO_INDEX": "1"}
 PLANTED = {f"{name}.py": "open('ran', 'w')" for name in ("pip", "venv", "grader", "yaml")}
-PRINTS_A_SET = "print(set('abcdefghijklmnopqrstuvwxyz'))\n" + CORRECT
+PRINTS_A_SET = with_body("print(set('abcdefghijklmnopqrstuvwxyz'))\nmove(n, src, buf, dest)")
 FIRST_WHEEL = {
     "stack_grader-0.1.0.dist-info/METADATA": "Metadata-Version: 2.1\nName: stack-grader\nVersion: 0.1.0\n",
     "stack_grader-0.1.0.dist-info/WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
