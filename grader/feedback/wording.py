@@ -191,7 +191,7 @@ def _cannot_run(exercise: Exercise, ending: Ending) -> str:
         if is_header(name):
             return f"Several files are named {name}: {subject}. Keep only one"
         is_the_answer = name in (*task.names, task.subject, "main", "the answer")
-        naming = f", or name the one to grade {task.file}" if is_the_answer else ""
+        naming = f", or name the one to grade {task.file}" if is_the_answer and not is_header(subject) else ""
         return f"Several files define {name}: {subject}. Keep only one{naming}"
     kind = "class" if name[:1].isupper() and name != task.subject else "function"
     return f"{subject} has no {kind} named {name}" if subject else f"No file defines a {kind} named {name}"

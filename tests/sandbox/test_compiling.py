@@ -101,6 +101,15 @@ CLASHES = {
         "template <class T> class queue { public: T pop(); };\ntemplate <class T> T queue<T>::pop() { return 0; }",
         "return queue<int>().pop();",
     ),
+    "a template that is only a friend": (
+        "template <class T> class Node { template <class U> friend class queue; };",
+        "Node<int> node;",
+    ),
+    "two templates, of which the first is read last": (
+        "template <class T> struct list { template <class U> friend class queue; T top(); };\n"
+        "template <class T> T list<T>::top() { return 0; }",
+        "return list<int>().top();",
+    ),
     "a friend": ("struct Node { friend class list; struct stack* owner; }; class list {}; struct stack {};", "list l;"),
     "a class beside the library's": ("struct array {};", "array mine; std::array<int, 1> theirs;"),
     "one that is compared, beside a member": (
@@ -183,6 +192,15 @@ def test_a_program_may_pause_after_each_move():
     assert program("#include <conio.h>\n" + polling + ending_with("while (!kbhit());")).score == 40
 
 
+@pytest.mark.parametrize(
+    "main",
+    [MAIN.replace("int n;", "int n; while (getch() != 13);"), ending_with('do puts("Quit?"); while (getch() != 27);')],
+    ids=["before its moves", "after them"],
+)
+def test_a_program_may_wait_for_one_key(main):
+    assert program("#include <conio.h>\n" + HANOI + main).score == 40
+
+
 @BOTH
 def test_a_total_may_come_as_the_program_exits(name):
     total = 'int k; void show(void) { printf("Total moves: %d\\n", k); }\n'
@@ -256,7 +274,7 @@ def test_what_was_never_set_is_not_minus_one_or_nearly_zero():
 @BOTH
 @pytest.mark.parametrize("meant", [0, 1])
 def test_a_truth_value_that_is_never_returned_is_not_right_by_luck(name, meant):
-    asking = f"bool is(int n) {{ if (n == 0) return {1 - meant}; }}\n"
+    asking = f"int is(int n) {{ if (n == 0) return {1 - meant}; }}\n"
     report = program({name: asking + HANOI.replace("n == 0", "is(n)" if not meant else "!is(n)") + MAIN})
     assert (report.status, report.headline.cause) == ("failed", "missing-return")
     assert program({name: asking + HANOI + ending_with(f"return is(n) != {meant};")}).status == "failed"
@@ -310,6 +328,7 @@ TWO_DEFINITIONS = {
     ),
     "a broken original": ({"hanoi.cpp": HANOI + ending_with("x y"), "hanoi_old.cpp": HANOI + MAIN}, "syntax-error"),
     "a broken helper": ({"main.cpp": DECLARATION + MAIN, "t.cpp": HANOI + "x", "old/t.cpp": HANOI}, "syntax-error"),
+    "a broken file of a like name": ({"t.cpp": DECLARATION + "x y", "t_main.cpp": HANOI + MAIN}, 40),
     "a broken heading": ({"t.cpp": HANOI + MAIN.replace("main()", "main("), "t (1).cpp": HANOI + MAIN}, "syntax-error"),
     "an original without it": ({"t.cpp": HANOI, "old/t.cpp": HANOI + MAIN}, "missing-function"),
     "two headers": ({"m.cpp": '#include "t.h"\n' + MAIN, "a/t.h": HANOI, "include/t.h": WRONG}, "missing-function"),

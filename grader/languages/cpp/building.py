@@ -11,7 +11,7 @@ from grader.core.program import Ending, Place
 from grader.core.words import Code, Stop
 from grader.exercise.languages import is_header
 from grader.exercise.model import Task
-from grader.languages.cpp import linking, mismatches
+from grader.languages.cpp import linking, mismatches, tokens
 from grader.languages.cpp.choosing import Chooser
 from grader.languages.cpp.compiling import Compilation, Compiler, Linked, Target
 from grader.languages.cpp.failures import Broken, CallDoesNotFit
@@ -51,8 +51,8 @@ class Builder:
         if others := self._others():
             self.objects = self._needed([*self.objects, *others])
         for path, broken in self._strays.items():
-            if any(is_copy(each.unit.path, path) for each in self.objects):
-                raise broken  # A copy never stands in for an original that does not compile.
+            if any(self._stands_in_for(path, each) for each in self.objects):
+                raise broken
         excused = [*(warning for each in self.objects for warning in each.unit.excused), *self.excused]
         self.excused = [warning for warning in dict.fromkeys(excused) if warning.place]
         linked = self._link(self.objects)
@@ -117,6 +117,16 @@ class Builder:
         # A `main` in a file of its own is no part of the program, but the student should hear that it is broken.
         self.excused = [warning for each in objects for warning in each.unit.excused if warning.subject == "main"]
         return needed
+
+    def _stands_in_for(self, stray: str, used: Compilation) -> bool:
+        """Whether a file in the program is a copy of one that does not compile, and that has the same function."""
+        if not is_copy(used.unit.path, stray):
+            return False
+        (symbols,) = self._compiler.symbols([used])
+        names = set(map(linking.plain_name, symbols.sole_functions)) - {"main"}
+        if used is self.objects[0]:
+            names.add(self._function)
+        return not names.isdisjoint(tokens.headings(self._compiler.tokens(self.sources.unit(stray), stray)))
 
     def _link(self, objects: list[Compilation], target: Target = Target.OBJECT) -> Linked:
         linked = self._compiler.link(objects)

@@ -14,6 +14,7 @@ from grader.languages.cpp.unit import RENAMED, Help, Patch, Unit
 _AMBIGUOUS = re.compile(r"reference to '(\w+)' is ambiguous")
 _DECLARED_TWICE = re.compile("ambiguous|redefin|redeclar|conflict|differ|be overloaded|non-static|template")
 _MISSING = re.compile(rf"(?:named|identifier|name|call to) '{RENAMED}(\w+)'")
+_TEMPLATE = re.compile(rb"template\s*<[^;{]{0,200}>\s*(?:friend\s+)?(?:class|struct)\s+(\w+)")
 _MACRO = re.compile(r"expanded from macro '(\w+)'")
 _CANDIDATE = re.compile(r"candidate found by name lookup is '([\w:]+)'")
 _PUBLIC_HEADER = re.compile(rf"{re.escape(toolchain.HEADERS)}/(?:__(algorithm)/.*|([a-z_]+))")
@@ -47,7 +48,9 @@ def ways_round(unit: Unit, errors: list[Diagnostic]) -> Iterator[Help]:
     if not unit.is_c and _may_be_qualified(unit, location):
         yield from _instead_of_librarys_function(unit, error, location)
     if _DECLARED_TWICE.search(error.message):
-        yield from renaming(unit, unit.word_at(location), error, is_certain=False)
+        # For a template, the compiler points at its parameters.
+        template = _TEMPLATE.match(unit.texts[location.path], unit.offset_of(location))
+        yield from renaming(unit, template[1].decode() if template else unit.word_at(location), error, is_certain=False)
 
 
 def _is_built_in(unit: Unit, error: Diagnostic) -> bool:

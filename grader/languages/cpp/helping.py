@@ -152,8 +152,11 @@ class Helper:
 def _is_further(new: Compilation, old: Compilation) -> bool:
     if not new.errors or new.errors[0].is_about_the_call:
         return True
-    if clashes.misses_renamed(new.errors, set(new.unit.renamed) - set(old.unit.renamed)):
+    renamed = set(new.unit.renamed) - set(old.unit.renamed)
+    if clashes.misses_renamed(new.errors, renamed):
         return False
+    if renamed and old.errors[0].message.endswith("is ambiguous"):
+        return True  # The next error may be further up, since a template is read only when it is used.
     new_path, *new_position = _position_of_error(new)
     old_path, *old_position = _position_of_error(old)
     return new_path != old_path or new_position > old_position

@@ -35,7 +35,7 @@ _ON_PURPOSE = ("failed its own assert", "threw")
 
 
 class Event(IntEnum):
-    FLUSH, CALLING, READ, THROW, END, INNER_CALL_BEGINS, INNER_CALL_ENDS, OUTER_CALL_ENDS = range(8)
+    FLUSH, CALLING, READ, KEY, THROW, END, INNER_CALL_BEGINS, INNER_CALL_ENDS, OUTER_CALL_ENDS = range(9)
 
 
 class Shared(ctypes.Structure):
@@ -52,7 +52,7 @@ class Shared(ctypes.Structure):
         *(("stop", ctypes.c_char * 32), ("detail", ctypes.c_char * 300)),
         *((name, _Int) for name in ("subject", "status", "has_total")),
         ("total", ctypes.c_double),
-        *((name, _Int) for name in ("innermost", "arguments_hash", "steps")),
+        *((name, _Int) for name in ("innermost", "arguments_hash", "steps", "activity")),
         *((name, _Int * MOST_SITES) for name in ("last_step", "inner_calls", "depths")),
     )
 
@@ -162,6 +162,8 @@ class ModuleRun:
                 self._begin()
             elif event == Event.READ:
                 self._type_a_line()
+            elif event == Event.KEY:
+                self._end_if_answered()
             elif event == Event.END:
                 raise Ended(self._guests_ending())
             elif self._watcher:
@@ -213,8 +215,15 @@ class ModuleRun:
         elif reader and not self._call and reader.stated:
             self._has_input_run_out = True
             # The C library never asks again, and `cin >> n` would leave a loop to solve the same size for ever.
-            if reader.stated >= self._case.target_moves and (reader.total or not self._reading["total"]):
-                raise Ended(self._returned())
+            self._end_if_answered()
+
+    def _end_if_answered(self) -> None:
+        """A script that asks for more when it has given its whole answer has finished."""
+        reader = self._reader
+        if self._call or not reader or reader.stated < max(self._case.target_moves, 1):
+            return
+        if reader.total or not self._reading["total"]:
+            raise Ended(self._returned())
 
     def _guests_ending(self) -> Ending:
         shared = self.shared

@@ -21,9 +21,9 @@ _CAUSES = (
 )
 _UNSET_NUMBERS = [
     int.from_bytes(byte * size, "big", signed=is_signed)
-    for byte, size, is_signed in product((b"\xaa", b"\xcd"), (4, 8), (True, False))
+    for byte, size, is_signed in product((b"\xaa", b"\xcd"), (2, 4, 8), (True, False))
 ]
-_MOST_COUNTED = 10**6
+_MOST_COUNTED = 100
 
 
 def warned_of(

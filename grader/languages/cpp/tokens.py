@@ -82,6 +82,19 @@ def definitions(tokens: list[Token]) -> list[FunctionSpan]:
     return found
 
 
+def headings(tokens: list[Token]) -> set[str]:
+    """The names that stand before a function's body, even in a file whose brackets do not match."""
+    found, pending = set(), set()
+    for token, following in pairwise(tokens):
+        if following.text == "(":
+            pending.add(token.text)
+        elif following.text == "{":
+            found |= pending
+        if following.text in (";", "{", "}"):
+            pending = set()
+    return found
+
+
 def _are_names(tokens: list[Token]) -> bool:
     return bool(tokens) and all(token.text == "," for token in tokens[1::2]) and tokens[0].text != "void"
 

@@ -57,7 +57,7 @@ void run_script(Result (*script)(Parameters...)) {
 struct NoValue {
   template <class Result>
   operator Result() const {
-    if constexpr (std::is_same_v<Result, bool>) return __grader_no_truth();
+    if constexpr (std::is_arithmetic_v<Result>) return __grader_no_truth() ? __GRADER_NO_VALUE : 0;
     else if constexpr (std::is_scalar_v<Result>) return (Result)__GRADER_NO_VALUE;
     else return Result();
   }

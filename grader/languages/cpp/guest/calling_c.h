@@ -1,7 +1,6 @@
 // As calling.h and watching.h, for C.
 #include "harness.h"
 
-// In C, an int may stand for a truth value too.
 #define __grader_no_value (__grader_no_truth() ? __GRADER_NO_VALUE : 0)
 
 // The classes of whole and of floating-point numbers are 1 and 8.

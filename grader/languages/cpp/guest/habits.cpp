@@ -18,6 +18,18 @@ static int without_sizes(const char *format, va_list values, Scan scan) {
   return scan(p[0], p[1], p[2], p[3], p[4], p[5], p[6], p[7], p[8], p[9], p[10], p[11]);
 }
 
+// Counts the questions between which nothing was printed or moved.
+struct Asking {
+  int last_activity, times;
+
+  int times_in_a_row() {
+    int activity = __grader::grader_shared.activity;
+    times = activity == last_activity ? times + 1 : 0;
+    last_activity = activity;
+    return times;
+  }
+};
+
 static char *each_letter(char *text, int (*change)(int)) {
   for (char *letter = text; *letter; letter++) *letter = change(*letter);
   return text;
@@ -76,18 +88,22 @@ char *strrev(char *text) {
 char *strupr(char *text) { return each_letter(text, toupper); }
 char *strlwr(char *text) { return each_letter(text, tolower); }
 
-int getch() { return '\n'; }
-int _getch() { return '\n'; }
-int getche() { return '\n'; }
-int _getche() { return '\n'; }
+// The key is Enter. A program that keeps asking, and does nothing else, is given every key in turn.
+int getch() {
+  __grader::emit(__grader::KEY);
+  static Asking asking;
+  int times = asking.times_in_a_row();
+  return times < 10 ? '\n' : times % 128;
+}
 
-// A key is pressed only when the program does nothing else but wait for one.
+int _getch() { return getch(); }
+int getche() { return getch(); }
+int _getche() { return getch(); }
+
+// A key is pressed only when the program has long done nothing else but wait for one.
 int kbhit() {
-  static int last_activity, times_asked;
-  int activity = __grader::grader_shared.printed_count + __grader::grader_shared.operation_count;
-  times_asked = activity == last_activity ? times_asked + 1 : 0;
-  last_activity = activity;
-  return times_asked % 1000 == 999;
+  static Asking asking;
+  return asking.times_in_a_row() >= 100'000;
 }
 
 int _kbhit() { return kbhit(); }

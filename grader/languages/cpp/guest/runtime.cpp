@@ -43,6 +43,7 @@ static int number_of(const void *vector) {
 
 static void record(int operation) {
   shared.operations[shared.operation_count++] = operation;
+  shared.activity++;
   if (shared.is_eager || shared.operation_count == BATCH) emit(FLUSH);
 }
 
@@ -117,7 +118,7 @@ extern "C" char **__grader_words() {
 // A `main` that has had to be renamed may end without a `return`, as any `main` may.
 extern "C" void __grader_exit(int status) { exit(status == __GRADER_NO_VALUE ? 0 : status); }
 
-// A truth value has no pattern to spare, so it is each in turn, and is soon the wrong one.
+// A missing result may be taken as a truth value. So it is true and false in turn, and is soon the wrong one.
 extern "C" int __grader_no_truth() {
   static int count;
   return (++count + shared.size) % 2;

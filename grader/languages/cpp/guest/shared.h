@@ -4,7 +4,7 @@
 namespace __grader {
 
 enum { MOST_STACKS = 8, MOST_ITEMS = 1000, MOST_ARGUMENTS = 32, MOST_SITES = 8192, BATCH = 4096, SHOWN = 6 };
-enum Event { FLUSH, CALLING, READ, THROW, END, INNER_CALL_BEGINS, INNER_CALL_ENDS, OUTER_CALL_ENDS };
+enum Event { FLUSH, CALLING, READ, KEY, THROW, END, INNER_CALL_BEGINS, INNER_CALL_ENDS, OUTER_CALL_ENDS };
 
 struct Argument {
   enum { OTHER, NUMBER, CHARACTER, TRUTH, TEXT, STACK } kind;
@@ -44,6 +44,7 @@ struct Shared {
   Frame *innermost;
   unsigned arguments_hash;  // Of the inner calls since the host last cleared it.
   int steps;
+  int activity;  // It grows with each operation, and with whatever is printed.
   int last_step[MOST_SITES];
   int inner_calls[MOST_SITES], depths[MOST_SITES];  // By function, as in the host's Recursion.
 };

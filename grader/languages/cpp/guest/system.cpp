@@ -10,6 +10,7 @@ static unsigned long long elapsed_ns;
 void __grader::show(int descriptor, const unsigned char *bytes, size_t count) {
   if (shared.printed_count && shared.printed_to != descriptor) emit(FLUSH);
   shared.printed_to = descriptor;
+  shared.activity += count;
   for (size_t place = 0; place < count; place++) {
     char letter = shared.printed[shared.printed_count++] = bytes[place];
     if (shared.printed_count == sizeof shared.printed || (shared.is_eager && !shared.is_recorded && letter == '\n')) emit(FLUSH);
