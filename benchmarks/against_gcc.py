@@ -40,6 +40,13 @@ def main(work):
         )
         times = f"{ours.seconds:7.2f} s{ours.megabytes:5.0f}{theirs.seconds:7.2f} s"
         print(f"{name:26}{times}{ours.seconds / theirs.seconds:7.2f}")
+    in_c = CASES.parent / "as-compiled/malloc_without_a_cast.c"
+    ours, theirs = side_by_side(
+        7,
+        partial(once, [grader, "check", in_c, "--exercise", in_c.parent / "exercises/program.yaml"]),
+        partial(once, ["sh", "-c", f"gcc {in_c} && for n in 1 2 3 4; do echo $n | ./a.out; done"], cwd=work),
+    )
+    print(f"{in_c.name:26}{ours.seconds:7.2f} s{ours.megabytes:5.0f}{theirs.seconds:7.2f} s")
     endless = once([grader, "check", CASES / "endless_loop.cpp"], status=1)
     print(f"An endless loop: {endless.seconds:.1f} s")
 

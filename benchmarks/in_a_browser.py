@@ -9,7 +9,7 @@ from pathlib import Path
 
 from bench import CORRECT, EXAMPLES, ROOT
 
-sys.path.append(str(ROOT / "tests"))
+sys.path += [str(ROOT / "tests"), str(ROOT / "tests/end_to_end")]
 from browsers import launch, until
 from test_web import Host
 

@@ -64,7 +64,7 @@ def one_submission(grader, work):
     show("check: prints 2 kB and sleeps at each move", [*check, HANOI / "passed/animates.py"])
     show("check: breadth-first search", [*check, HANOI / "passed/breadth_first.py"])
     show("check: endless moving", [*check, HANOI / "step-limit/shuffles_forever.py"], status=1)
-    for body in ("pass", "n += 1", "n += 1; print(src)"):
+    for body in ("pass", "print(src)"):
         (work / "endless.py").write_text(ENDLESS.format(body))
         show(f"check: while True: {body}", [*check, work / "endless.py"], status=1)
     show("check --sizes 20 --trace", [*check, CORRECT, "--sizes", "20", "--trace", work / "trace.jsonl"])
