@@ -87,6 +87,10 @@ class PrintedMoves:
     def stated(self) -> int:
         return self._recorder.count // 2
 
+    @property
+    def position(self) -> tuple[tuple[int, ...], ...]:
+        return tuple(map(tuple, self._piles))
+
     def make(self, moves: Iterable[Move]) -> None:
         piles, pops, pushes = self._piles, self._pops, self._pushes
         operations, batch = self._recorder.operations, self._recorder.batch

@@ -192,6 +192,11 @@ def test_a_program_may_pause_after_each_move():
     assert program("#include <conio.h>\n" + polling + ending_with("while (!kbhit());")).score == 40
 
 
+def test_a_long_solution_that_waits_for_a_key_at_each_move_is_heard_out():
+    detour = 'puts("A -> B"); getch(); puts("B -> A"); getch();'
+    assert program("#include <conio.h>\n" + HANOI + MAIN.replace("&n);", f"&n); {detour}")).score == 28
+
+
 @pytest.mark.parametrize(
     "main",
     [MAIN.replace("int n;", "int n; while (getch() != 13);"), ending_with('do puts("Quit?"); while (getch() != 27);')],

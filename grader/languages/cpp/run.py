@@ -163,7 +163,8 @@ class ModuleRun:
             elif event == Event.READ:
                 self._type_a_line()
             elif event == Event.KEY:
-                self._end_if_answered()
+                if self._reader and self._reader.position in self._case.puzzle.goals:  # It may only be pausing.
+                    self._end_if_answered()
             elif event == Event.END:
                 raise Ended(self._guests_ending())
             elif self._watcher:
