@@ -113,7 +113,8 @@ class Builder:
             name, *units = twice
             first, second = (self.sources.names[each.unit.path] for each in units)
             self.objects = needed
-            raise self._error_about(name, f"'{name}' is defined twice, when {first} and {second} are compiled")
+            place = self._where_declared(name) or Place(self.sources.names[needed[0].unit.path], 1)
+            raise self._error_at(place, f"'{name}' is defined twice, when {first} and {second} are compiled")
         # A `main` in a file of its own is no part of the program, but the student should hear that it is broken.
         self.excused = [warning for each in objects for warning in each.unit.excused if warning.subject == "main"]
         return needed
@@ -143,8 +144,8 @@ class Builder:
         name = linking.plain_name(missing[1]) if missing else ""
         if name == self._function or name.startswith("__main_"):
             return CallDoesNotFit()
-        if name and self._where_declared(name):
-            return self._error_about(name, f"'{name}' is declared, but never defined")
+        if name and (place := self._where_declared(name)):
+            return self._error_at(place, f"'{name}' is declared, but never defined")
         for warning in (warning for each in self.objects for warning in each.warnings):
             if warning.flag == "implicit-function-declaration" and f"'{name}'" in warning.message:
                 return Broken(self.sources.error_at(*warning.location[:2], f"there is no function named '{name}'"))
@@ -153,6 +154,5 @@ class Builder:
     def _where_declared(self, name: str) -> Place | None:
         return self._tree_of(list(self.sources.texts)).declared.get(name)
 
-    def _error_about(self, name: str, message: str) -> Broken:
-        file, line = self._where_declared(name) or (self.sources.names[self.objects[0].unit.path], 1)
-        return Broken(self.sources.error_at(path_of(file), line, message))
+    def _error_at(self, place: Place, message: str) -> Broken:
+        return Broken(self.sources.error_at(path_of(place.file), place.line, message))

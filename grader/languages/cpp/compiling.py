@@ -2,7 +2,9 @@
 
 import posixpath
 import re
+from dataclasses import dataclass
 from enum import Enum
+from functools import cached_property
 from typing import NamedTuple
 
 from grader.common.errors import GraderError
@@ -66,27 +68,28 @@ class Compilation(NamedTuple):
     """The paths of the files that it includes, directly or not. For C++, those of the library are among them."""
 
 
-class Symbols(NamedTuple):
+@dataclass(frozen=True)
+class Symbols:
     """Of one object."""
 
     kinds: dict[str, str]
     """For each name, the letter that `nm` gives it."""
 
-    @property
+    @cached_property
     def used(self) -> set[str]:
         return self._of_kind("U")
 
-    @property
+    @cached_property
     def defined(self) -> set[str]:
         """Those that other objects can use."""
         return self._of_kind("TDWV")
 
-    @property
+    @cached_property
     def sole(self) -> set[str]:
         """Those that no other object may define too, as it may an inline function."""
         return self._of_kind("TD")
 
-    @property
+    @cached_property
     def sole_functions(self) -> set[str]:
         return self._of_kind("T")
 

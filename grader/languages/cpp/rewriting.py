@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from grader.core.program import Place
 from grader.languages.cpp.syntax import Definition, Node, SyntaxTree, bare, span_of, start_of
+from grader.languages.cpp.unit import spliced
 
 MOST_SHOWN = 6
 LOOPS = ("WhileStmt", "ForStmt", "DoStmt", "CXXForRangeStmt")
@@ -59,11 +60,8 @@ class Rewriter:
     def texts(self) -> dict[str, str]:
         texts = {}
         for file, insertions in self._insertions.items():
-            source, pieces, done = self.tree.sources[file], [], 0
-            for offset, _, _, text in sorted(insertions):
-                pieces += [source[done:offset], text.encode()]
-                done = offset
-            texts[file] = b"".join([*pieces, source[done:]]).decode(errors="replace")
+            changes = ((offset, offset, text) for offset, _, _, text in sorted(insertions))
+            texts[file] = spliced(self.tree.sources[file], changes).decode(errors="replace")
         return texts
 
     def before(self, file: str, offset: int, text: str, stage: Stage = Stage.EDITING) -> None:

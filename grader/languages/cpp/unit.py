@@ -69,11 +69,7 @@ class Unit(NamedTuple):
             by_path[patch.path].append(patch)
         texts = dict(self.texts)
         for path, in_order in by_path.items():
-            pieces, done = [], 0
-            for patch in in_order:
-                pieces += [texts[path][done : patch.start], patch.text.encode()]
-                done = patch.end
-            texts[path] = b"".join([*pieces, texts[path][done:]])
+            texts[path] = spliced(texts[path], ((each.start, each.end, each.text) for each in in_order))
         return self._replace(texts=texts)
 
 
@@ -83,6 +79,15 @@ class Help(NamedTuple):
     unit: Unit
     is_certain: bool
     """If not, the help is kept only if the compiler then gets further."""
+
+
+def spliced(source: bytes, changes: Iterable[tuple[int, int, str]]) -> bytes:
+    """Each change is a start, an end and the text to put there. They must be in order."""
+    pieces, done = [], 0
+    for start, end, text in changes:
+        pieces += [source[done:start], text.encode()]
+        done = end
+    return b"".join([*pieces, source[done:]])
 
 
 def path_of(name: str) -> str:
